@@ -1,0 +1,1 @@
+"""Corpus analysis for Hebrew-Aramaic rabbinic texts."""

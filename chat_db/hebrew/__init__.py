@@ -1,0 +1,1 @@
+"""Hebrew and Aramaic: forms, words, affixes and stems."""
