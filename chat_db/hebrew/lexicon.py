@@ -1,0 +1,88 @@
+"""From a form to its words, stem, affixes and kind: the shipped lists, the model and the corrections."""
+
+import hashlib
+from functools import cached_property
+from pathlib import Path
+
+import polars as pl
+
+from chat_db.hebrew import abbreviations, affixes, kinds, morphology, spelling, wordlists
+from chat_db.hebrew.corrections import Corrections, read_corrections
+
+
+class Lexicon:
+    """Everything that is known of a form without its context."""
+
+    def __init__(self, corrections: Corrections) -> None:
+        self.corrections = corrections
+
+    @classmethod
+    def load(cls, folder: Path | None = None) -> "Lexicon":
+        """The shipped lexicon, with the corrections that lie in a warehouse folder."""
+        return cls(read_corrections(folder) if folder else Corrections())
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever the corrections, the lists, the weights or the rules do."""
+        said = [sorted(entries.items()) for entries in vars(self.corrections).values()]
+        digest = hashlib.sha256(repr(said).encode())
+        for path in sorted([*Path(__file__).parent.glob("*.py"), *wordlists.DATA.glob("*.*")]):
+            digest.update(path.read_bytes())
+        return digest.hexdigest()[:16]
+
+    def affixes(self) -> pl.DataFrame:
+        """One row per affix that is counted: `feature`, `kind`, `letters`, `language`."""
+        return affixes.inventory()
+
+    def analyse(self, forms: pl.Series) -> pl.DataFrame:
+        """One row per word of each distinct form: form, part, word, stem, prefix, suffix, kind.
+
+        An abbreviation may have several words. The stem is the form's; the affixes and the kind are
+        the word's, so that an abbreviation and its spelled-out twin agree.
+        """
+        parts = self._spelled_out(forms.cast(pl.String))
+        parsed = morphology.parse(parts["spelling"].unique())
+        respelled = spelling.unify(parsed, self.corrections.spellings)
+        unseen = respelled.select("word").unique().join(parsed, on="word", how="anti")
+        words = self._described(pl.concat([parsed, morphology.parse(unseen["word"])]))
+        form, stems = pl.col("form"), self.corrections.stems
+        stem = pl.when(~pl.col("expanded"), pl.col("kind") != "function").then("stem")
+        stem = _corrected(form, stems, pl.when(~pl.col("expanded")).then(_corrected("word", stems, stem)))
+        return (
+            parts.join(respelled, on="spelling", how="left", maintain_order="left")
+            .with_columns(word=pl.coalesce("word", "spelling"))
+            .join(words, on="word", how="left", maintain_order="left")
+            .select("form", "part", "word", stem.alias("stem"), "prefix", "suffix", "kind")
+        )
+
+    def _spelled_out(self, forms: pl.Series) -> pl.DataFrame:
+        expansions = abbreviations.expand(forms, self.corrections.abbreviations)
+        spelled = pl.coalesce("expansion", "form").str.split(" ")
+        return (
+            forms.to_frame("form")
+            .join(expansions, on="form", how="left", maintain_order="left")
+            .select(
+                "form",
+                spelling=spelled,
+                part=pl.int_ranges(1, spelled.list.len() + 1, dtype=pl.Int8),
+                expanded=pl.col("expansion").is_not_null(),
+            )
+            .explode("spelling", "part")
+        )
+
+    def _described(self, parsed: pl.DataFrame) -> pl.DataFrame:
+        listed = kinds.classify(parsed, kinds.listed_kinds(), self.corrections.content_words)
+        exceptions = self.corrections.affix_exceptions
+        return parsed.join(listed, on="word", how="left").with_columns(
+            kind=pl.col("kind").fill_null("other"),
+            prefix=_corrected("word", {word: both[0] for word, both in exceptions.items()}, pl.col("prefix")),
+            suffix=_corrected("word", {word: both[1] for word, both in exceptions.items()}, pl.col("suffix")),
+        )
+
+
+def _corrected(key: pl.Expr | str, corrections: dict[str, str | None], otherwise: pl.Expr) -> pl.Expr:
+    if not corrections:
+        return otherwise
+    column = pl.col(key) if isinstance(key, str) else key
+    said = column.replace_strict(corrections, default=None, return_dtype=pl.String)
+    return pl.when(column.is_in(list(corrections))).then(said).otherwise(otherwise)
