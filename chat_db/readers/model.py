@@ -46,6 +46,7 @@ class Listing:
     files: list[SourceFile] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)  # these set the exit status
     notes: list[str] = field(default_factory=list)  # choices made for the user
+    passed_over: list[str] = field(default_factory=list)  # addresses of the files that notes leave out
 
 
 @dataclass(frozen=True)
@@ -64,3 +65,4 @@ class Book:
     documents: list[Document]
     labels: dict[str, str] = field(default_factory=dict)  # what the file says of itself; these yield
     expansions: list[tuple[int, str, str]] = field(default_factory=list)  # document index, abbr, expan
+    notes: list[str] = field(default_factory=list)  # what the user should know of how it was read

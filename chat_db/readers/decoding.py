@@ -1,0 +1,28 @@
+"""Bytes to text."""
+
+from charset_normalizer import from_bytes
+
+from chat_db.errors import ChatDbError
+
+ENCODINGS = ["utf_8", "utf_16", "cp1255"]
+
+
+def decode(data: bytes) -> str:
+    """The text of a file in UTF-8, UTF-16 or windows-1255, with `\\n` for its line ends."""
+    # Vowel points and markup count as noise to the detector, so no amount of it rules an encoding out.
+    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False).best()
+    if match is None:
+        raise ChatDbError(
+            "It is not text in UTF-8, UTF-16 or windows-1255, or it is damaged. "
+            "Open it in an editor and save it as UTF-8."
+        )
+    return unify_line_ends(str(match).lstrip("\ufeff"))
+
+
+def unify_line_ends(text: str) -> str:
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    for end in "\v\f\x85\u2028\u2029":
+        if end in text:
+            text = text.replace(end, "\n")
+    return text

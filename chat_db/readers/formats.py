@@ -1,0 +1,100 @@
+"""Which reader takes which file, and what holds for the text of them all."""
+
+import re
+from dataclasses import replace
+from importlib import import_module
+from pathlib import PurePath
+
+from chat_db.errors import ChatDbError
+from chat_db.readers.brackets import drop_brackets
+from chat_db.readers.checks import check_hebrew
+from chat_db.readers.model import Book, Document, ReadOptions, SourceFile
+
+# A reader is imported when first needed. It takes the bytes and the options, and returns a Book.
+READERS = {
+    "": "plain.read",
+    ".txt": "plain.read",
+    ".text": "plain.read",
+    ".md": "plain.read_markdown",
+    ".json": "sefaria_json.read",
+    ".xml": "tei.read",
+    ".tei": "tei.read",
+    ".docx": "word.read",
+    ".html": "webpage.read",
+    ".htm": "webpage.read",
+    ".xhtml": "webpage.read",
+    ".csv": "table.read_csv",
+    ".tsv": "table.read_csv",
+    ".xlsx": "table.read_xlsx",
+    ".jsonl": "table.read_json_lines",
+    ".ndjson": "table.read_json_lines",
+    ".parquet": "table.read_parquet",
+}
+
+_PDF = (
+    "It is a PDF, and Hebrew taken from a PDF often comes out backwards or broken. "
+    "Use the Word or text file that it was made from, or run OCR and save the result as text."
+)
+_SAVE_AS_DOCX = "It is in a word processor's format that is not read. Open it and save it as .docx."
+_UNPACK = "It is an archive, and only .zip is read. Unpack it and ingest the folder."
+_PICTURE = "It is a picture, not text. Transcribe it or run OCR, and save the result as text."
+_REFUSALS = {
+    ".pdf": _PDF,
+    **dict.fromkeys([".doc", ".rtf", ".odt", ".pages"], _SAVE_AS_DOCX),
+    **dict.fromkeys([".xls", ".ods", ".numbers"], "It is a spreadsheet that is not read. Save it as .xlsx."),
+    **dict.fromkeys([".tar", ".gz", ".tgz", ".xz", ".bz2", ".7z", ".rar"], _UNPACK),
+    **dict.fromkeys([".jpg", ".jpeg", ".png", ".tif", ".tiff", ".gif", ".djvu"], _PICTURE),
+}
+_SIGNATURES = {
+    b"%PDF-": _PDF,
+    b"{\\rtf": _SAVE_AS_DOCX,
+    b"\xd0\xcf\x11\xe0": "It is an old Word or Excel file, or has a password. "
+    "Open it and save it as .docx or .xlsx, without a password.",
+}
+_ZIPPED = (".docx", ".xlsx")
+_HAS_A_LETTER = re.compile(r"[^\W\d_]")
+
+
+def suffix(name: str) -> str:
+    """The ending that tells a file's format. The `.12` of `chapter.12` is none."""
+    ending = PurePath(name).suffix.lower().strip()
+    return ending if re.fullmatch(r"\.[0-9]?[a-z][a-z0-9]*", ending) else ""
+
+
+def refusal(name: str) -> str | None:
+    """Why a file of this name is not read, if it is not."""
+    ending = suffix(name)
+    if ending in READERS:
+        return None
+    return _REFUSALS.get(ending) or (
+        f"Files that end in {ending} are not read. If it is text, end its name with .txt; "
+        "if not, move it out of the folder."
+    )
+
+
+def read(file: SourceFile, data: bytes, options: ReadOptions) -> Book:
+    """The documents of one file. Whatever is wrong with it, the error is a ChatDbError."""
+    ending = suffix(file.address)
+    if cause := refusal(file.address) or _refusal_by_content(data, ending):
+        raise ChatDbError(cause)
+    module, function = READERS[ending].split(".")
+    book: Book = getattr(import_module(f"{__package__}.{module}"), function)(data, options)
+
+    documents: list[Document] = []
+    places = {}
+    for place, document in enumerate(book.documents):
+        text = (drop_brackets(document.text) if options.drop_brackets else document.text).strip()
+        if _HAS_A_LETTER.search(text):
+            places[place] = len(documents)
+            documents.append(Document(text, document.passage, document.labels))
+    check_hebrew(documents)
+    expansions = [(places[at], short, full) for at, short, full in book.expansions if at in places]
+    return replace(book, documents=documents, expansions=expansions)
+
+
+def _refusal_by_content(data: bytes, ending: str) -> str | None:
+    if not data:
+        return "It is empty. Check that it was saved or downloaded whole."
+    if data.startswith(b"PK\x03\x04") and ending not in _ZIPPED:
+        return "It is a Word, Excel or zip file under another name. End its name with .docx, .xlsx or .zip."
+    return next((cause for signature, cause in _SIGNATURES.items() if data.startswith(signature)), None)

@@ -1,0 +1,118 @@
+"""Rows of named cells from CSV and Excel, as people save them."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from chat_db.errors import ChatDbError
+from chat_db.readers import limits
+from chat_db.readers.decoding import decode
+from chat_db.readers.names import some, tidy
+
+csv.field_size_limit(limits.FILE_BYTES)
+_HEADER_WITHIN = 30  # rows; a title and empty rows may come first
+_DIALECTS = [(",", True), (";", True), ("\t", True), ("|", True), ("\t", False)]  # delimiter, quoting
+
+Cells = tuple[int, Sequence[str]]
+
+
+class MissingColumnError(ChatDbError):
+    """A table has no header with the column that it is read for."""
+
+    def __init__(self, column: str, first_row: Iterable[str]) -> None:
+        names = [tidy(cell)[:40] for cell in first_row if tidy(cell)]
+        super().__init__(
+            f"It has no column named '{column}'" + (f"; it starts with {some(names)}" if names else "") + ". "
+            f"Give the table a header row with '{column}' in it."
+        )
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int  # as a spreadsheet or an editor counts it
+    cells: dict[str, str]  # by the column's name in lower case; none is empty
+
+
+def from_csv(data: bytes, column: str) -> list[Row]:
+    """The rows under the header that has `column`. The delimiter is the one that gives that header."""
+    text = decode(data).rstrip("\x1a")
+    candidates = []
+    for dialect in _DIALECTS:
+        if header := _header(_csv_rows(text[:100_000], *dialect, strict=False), column):
+            candidates.append((-len(header[1]), header[0], dialect))
+    if not candidates:
+        raise MissingColumnError(column, text.lstrip()[:1000].split("\n")[0].split(","))
+    widest = min(candidates)[0]
+    errors = []
+    for width, _, dialect in candidates:
+        try:
+            if width == widest:
+                return named(_csv_rows(text, *dialect, strict=True), column)
+        except ChatDbError as error:
+            errors.append(error)
+    raise errors[0]
+
+
+def _csv_rows(text: str, delimiter: str, quoting: bool, strict: bool) -> Iterator[Cells]:
+    if quoting and strict:  # spaces typed after a quoted cell
+        text = re.sub(f'" +(?=$|{re.escape(delimiter)}(?: *"))', '"', text, flags=re.MULTILINE)
+    reader = csv.reader(
+        io.StringIO(text),
+        delimiter=delimiter,
+        quoting=csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=strict,
+    )
+    line = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error:
+        raise ChatDbError(
+            f"Row {line} has a cell that opens with a quotation mark and does not close with one. "
+            'Inside a quoted cell, type each " twice, or save the table again from a spreadsheet.'
+        ) from None
+
+
+def _header(rows: Iterator[Cells], column: str) -> Cells | None:
+    """The header row, with its names tidied. The rows are left at the one after it."""
+    for number, cells in islice((row for row in rows if any(map(str.strip, row[1]))), _HEADER_WITHIN):
+        names = [tidy(cell).lower() if len(cell) < 1000 else cell for cell in cells]
+        if column in names:
+            return number, names
+    return None
+
+
+def has_header(rows: Iterable[Cells], column: str) -> bool:
+    return _header(iter(rows), column) is not None
+
+
+def named(rows: Iterable[Cells], column: str) -> list[Row]:
+    """The rows under the header that has `column`, without empty rows and repeats of the header."""
+    rows = iter(rows)
+    header = _header(rows, column)
+    if not header:
+        raise MissingColumnError(column, [])
+    names = list(header[1])
+    if twice := [name for name, count in Counter(names).items() if name and count > 1]:
+        raise ChatDbError(f"It has two columns named '{twice[0]}'. Rename or delete one.")
+    found = []
+    for number, cells in rows:
+        filled = {place: cell for place, cell in enumerate(cells) if cell.strip()}
+        if not names[0] and filled.get(0, "").strip().isdigit():
+            del filled[0]  # the row numbers that R and pandas write
+        for place, cell in filled.items():
+            if place >= len(names) or not names[place]:
+                raise ChatDbError(
+                    f"Row {number} has '{tidy(cell[:40])}' in a column without a name. Name the column, "
+                    "or, if a cell holds a comma or semicolon, put that cell in quotation marks."
+                )
+        row = {names[place]: cell for place, cell in filled.items()}
+        if row and not all(name == cell[:1000].strip().lower() for name, cell in row.items()):
+            found.append(Row(number, row))
+    return found

@@ -1,0 +1,144 @@
+"""The files to read under a path, each with its labels."""
+
+import os
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import replace
+from difflib import get_close_matches
+from pathlib import Path
+
+from chat_db.errors import ChatDbError
+from chat_db.readers.formats import refusal
+from chat_db.readers.grids import MissingColumnError
+from chat_db.readers.metadata import Metadata, is_metadata, read_metadata
+from chat_db.readers.model import Listing, Problem, ReadOptions, SourceFile
+from chat_db.readers.names import some, tidy
+from chat_db.readers.versions import choose_versions
+from chat_db.readers.walking import Walk, on_disk
+
+
+def find(path: Path, options: ReadOptions, exclude: Path | None = None) -> Listing:
+    """The files in a file, folder or archive. `exclude` is a folder to pass over if it lies inside."""
+    path = Path(os.path.abspath(path.expanduser()))  # noqa: PTH100 (a link keeps its own name)
+    if is_metadata(path.name) and path.is_file():
+        cause = "It labels the files of its folder and is no text itself. Ingest the folder."
+        return Listing(problems=[Problem(str(path), cause)])
+    walk = Walk(exclude.resolve() if exclude else None)
+    walk.visit(path)
+    listing = Listing(problems=walk.problems, notes=walk.notes)
+    texts = [file for file in walk.files if not is_metadata(os.path.basename(file.address))]  # noqa: PTH119
+    if not walk.files and walk.problems:
+        return listing
+    tables = _tables(path, walk.files, listing)
+
+    described: set[str] = set()
+    unlisted: dict[str, list[str]] = defaultdict(list)
+    for file in texts:
+        address = file.address
+        governing = [(table, address[len(at) :]) for at, table in tables.items() if address.startswith(at)]
+        if any(table is None for table, _ in governing):
+            continue
+        try:
+            rows = [table.labels(relative) for table, relative in governing if table]
+            if cause := refusal(address):
+                raise ChatDbError(cause)
+            stated = {name: value for row in rows for name, value in (row or {}).items()}
+            labels = _labels_from_names(file, path, options, stated) | _tidied(options.labels) | stated
+        except ChatDbError as error:
+            listing.problems.append(Problem(address, str(error)))
+            continue
+        if any(row is not None for row in rows):
+            described.add(address)
+        elif governing and (nearest := governing[-1][0]):
+            unlisted[nearest.address].append(address)
+        listing.files.append(replace(file, labels=labels))
+
+    choose_versions(listing, options, described | {str(path)})
+    for table in filter(None, tables.values()):
+        _report(table, path, sorted(set(unlisted[table.address]) - set(listing.passed_over)), listing)
+    if not texts and not listing.problems:
+        listing.problems.append(Problem(str(path), "It holds no texts. Check the path."))
+    return listing
+
+
+def _tables(path: Path, files: list[SourceFile], listing: Listing) -> dict[str, Metadata | None]:
+    """The tables above and under a path by their folder, outermost first. An unreadable one is None."""
+    by_folder: dict[Path, list[SourceFile]] = defaultdict(list)
+    for folder in path.parents:
+        with suppress(OSError):
+            for name in sorted(filter(is_metadata, os.listdir(folder))):  # noqa: PTH208
+                by_folder[folder].append(on_disk(folder / name, (folder / name).stat()))
+    for file in files:
+        if is_metadata(os.path.basename(file.address)):  # noqa: PTH119
+            by_folder[Path(file.address).parent].append(file)
+    own_folder = path if path.is_dir() else path.parent
+    tables: dict[str, Metadata | None] = {}
+    for folder in sorted(by_folder, key=lambda folder: len(folder.parts)):
+        prefix = str(folder).rstrip(os.sep) + os.sep
+        address = by_folder[folder][0].address
+        try:
+            tables[prefix] = read_metadata(by_folder[folder])
+        except ChatDbError as error:
+            if isinstance(error, MissingColumnError) and folder in own_folder.parents:
+                listing.notes.append(f"{address}, in a folder above, has no 'file' column and is not used.")
+            else:
+                tables[prefix] = None
+                listing.problems.append(Problem(address, f"{error} Until then, no file under it is read."))
+    return tables
+
+
+def _report(table: Metadata, path: Path, unlisted: list[str], listing: Listing) -> None:
+    """Name the rows that met no file, and the files that met no row."""
+    folder = Path(table.address).parent
+    names = [Path(address).relative_to(folder).as_posix() for address in unlisted]
+    is_above = folder in path.parents
+    if table.used or not is_above:
+        listing.notes += table.notes
+    if names and (table.used or not is_above or folder == path.parent):
+        listing.notes.append(f"{table.address} has no row for {some(names)}, and gives no labels there.")
+    refused = [problem.address for problem in listing.problems]
+    for row in table.unused():
+        name = row.cells.get("file")
+        target = Path(os.path.normpath(folder / (name or "")))
+        if is_above and path not in target.parents:
+            continue
+        if any(target.is_relative_to(address) for address in refused if address != table.address):
+            continue
+        if name:
+            near = get_close_matches(name, names[:2000], n=1)
+            cause = f"Row {row.number} names '{name}', which is not among the files of this folder. "
+            cause += f"Did you mean '{near[0]}'?" if near else "Correct or delete the row."
+        else:
+            cause = f"Row {row.number} has labels but no file. Name the file or delete the row."
+        listing.problems.append(Problem(table.address, cause))
+
+
+def _tidied(labels: dict[str, str]) -> dict[str, str]:
+    return {tidy(name).lower(): tidy(value) for name, value in labels.items() if tidy(name) and tidy(value)}
+
+
+def _labels_from_names(
+    file: SourceFile, root: Path, options: ReadOptions, stated: dict[str, str]
+) -> dict[str, str]:
+    """The labels in the names of a file and of the folders between it and the path that was given."""
+    labels: dict[str, str] = {}
+    if options.stylo_names:
+        author, _, title = Path(file.address).stem.partition("_")
+        if author.strip() and title.strip():
+            # Two authors may each have written "Responsa", so the work keeps the whole name.
+            labels = {"author": author, "work": f"{author}_{title}", "title": title.replace("_", " ")}
+        elif "work" not in stated:
+            raise ChatDbError("Its name is not Author_Title. Rename it, or give it a row in metadata.csv.")
+    if options.folder_labels:
+        folders = Path(file.address).relative_to(root).parts[:-1]
+        missing = _tidied(dict.fromkeys(options.folder_labels[len(folders) :], "?")).keys()
+        missing -= {"work", "_", *stated, *labels, *_tidied(options.labels)}
+        if missing:
+            raise ChatDbError(
+                f"No folder between it and {root} gives its {' or '.join(sorted(missing))}. "
+                "Move it into one, or ingest the folder above."
+            )
+        for name, folder in zip(options.folder_labels, folders, strict=False):
+            if name.strip() != "_":
+                labels[name] = folder[:-4] if folder.lower().endswith(".zip") else folder
+    return _tidied(labels)

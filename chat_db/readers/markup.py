@@ -1,0 +1,63 @@
+"""Text from the scraps of HTML in Sefaria's strings, Otzaria's lines and table cells."""
+
+import html
+import re
+
+BLOCKS = frozenset(
+    "address article aside blockquote br caption center dd div dl dt figcaption figure footer "  # noqa: SIM905
+    "h1 h2 h3 h4 h5 h6 header hr li main ol p pre section table td th tr ul".split()
+)
+# A tag's name is Latin: <הגהה> is a bracketed word, and stays.
+_ATTRIBUTES = r"""(?:\s(?:[^<>"=]|=\s*"[^"]{0,2000}"(?=[\s/>])|[="])*+)?/?"""
+_TAG = re.compile(rf"<(/?)([a-zA-Z][\w:-]*+){_ATTRIBUTES}>|<!--.{{0,5000}}?-->", re.ASCII | re.DOTALL)
+_NOTE = re.compile(
+    r"(?:<sup>[^<]{0,8}</sup>\s*)?"
+    r"""<(i|sup|span|small)\s[^<>]*?class\s*=\s*["']?[^<>"']*(?:footnote|endFootnote)[^<>]*>""",
+    re.IGNORECASE,
+)
+_ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,10});")
+_COMMONEST = ("<b>", "</b>", "<small>", "</small>")
+
+
+def strip_markup(text: str) -> str:
+    """The text without tags and footnotes. A tag inside a word leaves it whole; `<br>` parts words."""
+    if "<" in text:
+        if "ootnote" in text:
+            text = _without_notes(text)
+        for tag in _COMMONEST:
+            text = text.replace(tag, "")
+        text = _TAG.sub(_what_a_tag_leaves, text)
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return text
+
+
+def _what_a_tag_leaves(tag: re.Match[str]) -> str:
+    name = (tag[2] or "").lower()
+    if name in BLOCKS:
+        return "\n"
+    return " " if name == "sup" else ""  # a raised letter is a mark, no part of its neighbour
+
+
+def _without_notes(text: str) -> str:
+    kept, position = [], 0
+    while note := _NOTE.search(text, position):
+        kept.append(text[position : note.start()])
+        position = _end_of_note(text, note)
+    return "".join(kept) + text[position:]
+
+
+def _end_of_note(text: str, note: re.Match[str]) -> int:
+    """Where the note's own closing tag ends. One that is never closed runs to the end of its line."""
+    if note[0].endswith("/>"):
+        return note.end()
+    depth = 1
+    for tag in _TAG.finditer(text, note.end()):
+        if (tag[2] or "").lower() == note[1].lower() and not tag[0].endswith("/>"):
+            if not tag[1] and "footnote" in tag[0] and "\n" in text[note.end() : tag.start()]:
+                break
+            depth += -1 if tag[1] else 1
+            if not depth:
+                return tag.end()
+    line_end = text.find("\n", note.end())
+    return len(text) if line_end < 0 else line_end

@@ -1,0 +1,25 @@
+"""Names and labels as people type them."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+_INVISIBLE = re.compile("[\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+_POINTS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7]")
+_QUOTES = str.maketrans("״“”׳‘’", "\"\"\"'''")
+
+
+def tidy(name: str) -> str:
+    """The name without invisible marks and stray spaces, composed."""
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", name)).split())
+
+
+def unpointed(text: str) -> str:
+    """The letters alone, with one way to type geresh and gershayim."""
+    text = _POINTS.sub("", _INVISIBLE.sub("", unicodedata.normalize("NFKD", text)))
+    return text.translate(_QUOTES).replace("''", '"')
+
+
+def some(names: Sequence[str], most: int = 5) -> str:
+    """The first few names, and how many more there are."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
