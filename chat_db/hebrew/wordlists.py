@@ -35,5 +35,5 @@ def inflections(entry: str) -> list[str]:
         endings = ("יות", "ותא", *("ות" + each for each in _PRONOUNS), *_FEMININE_PLURALS)
     else:
         stem = noun
-        endings = ("א", *_PRONOUNS, *_PLURALS, *_FEMININE_PLURALS)
+        endings = ("א", "ת", *_PRONOUNS, *_PLURALS, *_FEMININE_PLURALS)
     return [noun, *(final(stem + ending) for ending in endings)]
