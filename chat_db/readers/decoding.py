@@ -16,12 +16,16 @@ def decode(data: bytes) -> str:
             "It is not text in UTF-8, UTF-16 or windows-1255, or it is damaged. "
             "Open it in an editor and save it as UTF-8."
         )
-    return unify_line_ends(str(match).lstrip("\ufeff"))
+    return _without_returns(str(match).lstrip("\ufeff"))
+
+
+def _without_returns(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def unify_line_ends(text: str) -> str:
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    """Prose with `\\n` also for page breaks and Unicode's line ends, which end no row of a table."""
+    text = _without_returns(text)
     for end in "\v\f\x85\u2028\u2029":
         if end in text:
             text = text.replace(end, "\n")

@@ -11,6 +11,7 @@ ARCHIVE_DEPTH = 3
 EXPANSION = 200  # Hebrew text packs to about a fifth of its size
 EXPANSION_FROM = 20 * MB  # below this, any expansion is harmless
 SECTION_DEPTH = 30
+TABLE_CELLS = 20_000_000
 
 
 def check_size(size: int, limit: int | None = None) -> None:
@@ -27,4 +28,12 @@ def check_expansion(packed: int, unpacked: int) -> None:
         raise ChatDbError(
             f"It would unpack to {unpacked / MB:,.0f} MB, over the limit of {EXPANSION} times its size. "
             "No ordinary text packs so tightly; get a fresh copy."
+        )
+
+
+def check_cells(cells: int) -> None:
+    if cells > TABLE_CELLS:
+        raise ChatDbError(
+            f"Its table spans more than the limit of {TABLE_CELLS:,} cells. "
+            "Divide it, or delete stray cells far below or beside it."
         )

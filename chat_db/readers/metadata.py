@@ -75,7 +75,7 @@ def read_metadata(files: list[SourceFile]) -> Metadata:
         names = " and ".join(Path(file.address).name for file in files)
         raise ChatDbError(f"The folder has {names}, which differ. Keep one.")
     table = Metadata(files[0].address)
-    table.notes += [f"{table.address}: {note}" for note in unify_labels(first, leave="file")]
+    table.notes += [f"{table.address}: {note}" for note in unify_labels(first)]
     for row in first:
         table.rows.setdefault(row.cells.get("file", "").casefold(), []).append(row)
     return table
@@ -114,10 +114,10 @@ def _path(path: str) -> str:
     return posixpath.normpath("/".join(part.strip() for part in parts))
 
 
-def unify_labels(rows: list[Row], leave: str) -> list[str]:
+def unify_labels(rows: list[Row]) -> list[str]:
     """Give labels that differ only in case, spaces or quotation marks their commonest spelling; say so."""
     spellings: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    values = Counter((name, cell) for row in rows for name, cell in row.cells.items() if name != leave)
+    values = Counter((name, cell) for row in rows for name, cell in row.cells.items() if name != "file")
     for (name, cell), count in values.items():
         spellings[name, re.sub("(?<![0-9]) | (?![0-9])", "", unpointed(cell)).casefold()][cell] = count
     notes, chosen = [], {}

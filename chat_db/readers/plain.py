@@ -3,7 +3,7 @@
 import re
 
 from chat_db.readers import sefaria_text
-from chat_db.readers.decoding import decode
+from chat_db.readers.decoding import decode, unify_line_ends
 from chat_db.readers.markup import strip_markup
 from chat_db.readers.model import Book, ReadOptions
 from chat_db.readers.splitting import Block, split
@@ -15,7 +15,7 @@ _PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)", re.IGNOREC
 
 
 def read(data: bytes, options: ReadOptions) -> Book:
-    text = decode(data)
+    text = unify_line_ends(decode(data))
     if sefaria_text.header(text):
         return sefaria_text.parse(text, options)
     if _PAGE.match(text):
