@@ -7,6 +7,7 @@ from chat_db.readers.model import Document
 
 _WINDOWS, _WIDTH = 12, 250
 _POINTS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7]+")
+_QUOTES = re.compile("[\"'״׳”’]+")
 _WORD = re.compile("[א-ת\ufb1d-\ufb4f]+")
 _OTHER_WORD = re.compile("[A-Za-z\u00c0-\u024f\u0370-\u052f\u0620-\u064a]+")
 _GARBLED = re.compile("(?:[×׳][^\\sא-ת]){3}|[à-ú]{4}")
@@ -33,7 +34,7 @@ def _sample(documents: list[Document]) -> str:
 
 def _fault(text: str) -> str | None:
     text = _POINTS.sub("", text[:5_000_000])
-    words = _WORD.findall(text)
+    words = _WORD.findall(_QUOTES.sub("", text))  # רמב"ם is one word, and its ם starts none
     if len(words) <= _LEAST_HEBREW * (len(words) + len(_OTHER_WORD.findall(text))):
         if _GARBLED.search(text):
             return (
@@ -49,8 +50,10 @@ def _fault(text: str) -> str | None:
             f"It has {'hardly any' if words else 'no'} Hebrew. If it should, save it again as UTF-8; "
             "if it is a translation or a note, move it out of the folder."
         )
-    first = sum(word[0] in _FINALS for word in words if len(word) > 1)
-    last = sum(word[-1] in _FINALS for word in words if len(word) > 1)
+    spaced = f" {' '.join(words)} "
+    alone = sum(spaced.count(f" {letter} ") for letter in _FINALS)
+    first = sum(spaced.count(f" {letter}") for letter in _FINALS) - alone
+    last = sum(spaced.count(f"{letter} ") for letter in _FINALS) - alone
     if first >= 2 and first > last / 2:
         return (
             "Its words start with final letters, so it is stored backwards (visual order), as old programs "

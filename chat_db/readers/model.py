@@ -1,6 +1,7 @@
 """What readers are given and what they return. They know files and nothing of SQL."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 
@@ -26,7 +27,7 @@ class SourceFile:
     size: int = 0
     stamp: str = ""  # cheap to get, and differs whenever the content may have changed
 
-    @property
+    @cached_property
     def address(self) -> str:
         return str(self.path.joinpath(*self.members))
 

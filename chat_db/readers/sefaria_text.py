@@ -10,7 +10,6 @@ from chat_db.readers.names import tidy
 
 _HEBREW = re.compile("[א-ת]")
 _SECTION = re.compile(r"([A-Za-z][A-Za-z' ]{0,30}) ([0-9]+[ab]?)")
-_MERGED = "This file contains merged sections"
 
 
 @dataclass(frozen=True)
@@ -30,14 +29,15 @@ def header(text: str) -> Header | None:
         return None
     title, hebrew_title, version, source = lines[:4]
     end = 4
-    if lines[end].startswith(_MERGED):
-        end += 1
+    if version == "merged":  # the versions that it was made from follow, up to an empty line
+        while end < len(lines) - 1 and lines[end] and lines[end] != hebrew_title:
+            end += 1
     while end < len(lines) and (not lines[end] or lines[end].startswith("-")):
         end += 1
     following = lines[end] if end < len(lines) else ""
     if following and following in (title, hebrew_title) and _HEBREW.search(hebrew_title):
         return Header(title, version, following == hebrew_title, blank + end + 1)
-    if source.startswith("http") and (_SECTION.fullmatch(following) or lines[4].startswith(_MERGED)):
+    if source.startswith("http") and (_SECTION.fullmatch(following) or version == "merged"):
         return Header(title, version, True, blank + end)
     return None
 

@@ -24,9 +24,7 @@ def read(data: bytes, options: ReadOptions) -> Book:
     bodies = [body for body in root.iter("{*}body") if next(body.iterancestors("{*}body"), None) is None]
     if not name(root).lower().startswith("tei") or not bodies:
         raise ChatDbError("It is XML, but not TEI with a <body>. Save its text as TEI or as plain text.")
-    if root.find(".//{http://www.w3.org/2001/XInclude}include") is not None and any(
-        body.find(".//{*}include") is not None for body in bodies
-    ):
+    if any(body.find(".//{*}include") is not None for body in bodies):
         raise ChatDbError("It includes other files, which are not followed. Save it with their text in it.")
 
     divisions = {division: passage for body in bodies for division, passage in _divisions(body, None)}

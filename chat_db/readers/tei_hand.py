@@ -19,7 +19,7 @@ _ONE_WORD = {"w", "abbr", "c", "am", "g", "orig", "sic", "subst", "expan"}
 _LETTERS = {"c", "g", "damage", "unclear"}
 _CHANGES = {"add", "del", "subst", "supplied"}
 _FIRST = re.compile(r"(?:.*[#.])?(?:h?1|1h|m1|hand_?1|first|main)|#?", re.IGNORECASE)
-_PREFIX = re.compile("ו?[בדהוכלמש]")
+_PREFIX = re.compile("ו[בדהכלמש]|[א-ת]")
 
 
 class FirstHand:
@@ -46,7 +46,6 @@ class FirstHand:
 
     def _content(self, element: Element, in_word: bool) -> None:
         in_word = in_word or name(element) in _ONE_WORD
-        before = None
         self._text(element.text, element, None, next(iter(element), None), in_word)
         for before in element:
             self._element(before, in_word)
@@ -59,7 +58,8 @@ class FirstHand:
             return
         words = text.split()
         if not words:
-            self._pieces.append(_between_tags(parent, before, after, in_word) if "\n" in text else " ")
+            is_indented = "\n" in text or name(parent) == "w"
+            self._pieces.append(_between_tags(parent, before, after, in_word) if is_indented else " ")
             return
         lead, trail = text[: text.index(words[0])], text[len(text.rstrip()) :]
         self._pieces += [
@@ -72,16 +72,18 @@ class FirstHand:
         kind = name(element)
         if self._silent_until and element.get(XML_ID) == self._silent_until:
             self._silent_until = None
-        if kind in _UNSEEN or self._is_struck_or_later(element):
+        if kind in _UNSEEN:
             return
-        if element in self._leave:
+        if self._is_struck_or_later(element):
+            self._pieces.append(_edge(element))
+        elif element in self._leave:
             self._pieces.append("\n")
         elif kind in _BREAKS:
             joins = element.get("break") == "no" or (in_word and element.get("break") != "yes")
             self._pieces.append(JOIN if joins else " ")
         elif kind in _PARTING:
             if not in_word:
-                self._pieces.append(" ")
+                self._pieces.append(LIKELY_SPACE if kind == "pc" else " ")
         elif kind in _ASIDES:
             self._pieces.append("" if in_word else LIKELY_JOIN)
         elif kind in _ALTERNATIVES or element.get("type") == "altChar" or _excludes_own_letters(element):
@@ -89,7 +91,7 @@ class FirstHand:
         elif kind in _EDITORS:
             self._editors(element)
         else:
-            edge = "\n" if kind in _LINES else " " if kind == "w" and _is_among_words(element) else ""
+            edge = _edge(element)
             self._pieces.append(JOIN if kind == "am" else edge)
             self._content(element, in_word)
             self._pieces.append(edge)
@@ -124,7 +126,7 @@ class FirstHand:
                 self._content(element, in_word)
             return
         reading = next((each for each in readings if name(each) == "lem"), readings[0])
-        is_word = name(reading) == "abbr" or len(re.findall("[א-ת]", "".join(reading.itertext()))) > 2
+        is_word = name(reading) == "abbr" or _may_be_a_word(reading)
         stands_apart = name(element) == "choice" and is_word and not in_word
         if stands_apart and not self._follows_a_prefix():
             self._pieces.append(" ")
@@ -197,21 +199,39 @@ def _between_tags(parent: Element, before: Element | None, after: Element | None
 
 def _beside_text(space: str, parent: Element, neighbour: Element | None) -> str:
     """What the white space between letters and a tag stands for. A `seg` holds a corrected word."""
-    if "\n" in space and neighbour is not None and name(neighbour) in _LETTERS | _CHANGES:
-        if name(parent) in ("w", "abbr"):
-            return ""
-        own = [parent.text or "", *(child.tail or "" for child in parent)] if name(parent) == "seg" else []
-        if own and all(len(text.split()) < 2 for text in own):
+    if not space or name(parent) == "w":
+        return ""
+    if "\n" not in space or neighbour is None or name(neighbour) not in _LETTERS | _CHANGES:
+        return " "
+    if name(parent) == "abbr":
+        return ""
+    if name(parent) == "seg":
+        own = [parent.text or "", *(child.tail or "" for child in parent)]
+        if all(len(text.split()) < 2 for text in own):
             return LIKELY_JOIN
-    return " " if space else ""
+    return LIKELY_SPACE if name(neighbour) in ("add", "unclear") else " "
+
+
+def _edge(element: Element) -> str:
+    """What an element's start and end stand for where the file has no white space."""
+    kind = name(element)
+    if kind in _LINES:
+        return "\n"
+    if kind == "w" and not element.get("part"):
+        neighbours = (element.getprevious(), element.getnext())
+        if any(each is not None and name(each) == "w" for each in neighbours):
+            return " "
+        return LIKELY_SPACE
+    if kind == "seg" and _may_be_a_word(element):
+        return LIKELY_SPACE
+    return LIKELY_JOIN if kind in ("add", "del") and _may_be_a_word(element) else ""
+
+
+def _may_be_a_word(element: Element) -> bool:
+    return len(re.findall("[א-ת]", "".join(element.itertext()))) > 2
 
 
 def _excludes_own_letters(element: Element) -> bool:
     """Whether an `unclear` lists its letters as alternatives to each other."""
     excluded = element.get("exclude", "").replace("#", "").split()
     return len(element) > 1 and all(child.get(XML_ID) in excluded for child in element)
-
-
-def _is_among_words(word: Element) -> bool:
-    """Whether a `w` is a word of its own, and not a part of another or the rest of a broken one."""
-    return not word.get("part") and next(word.iterancestors("{*}w"), None) is None

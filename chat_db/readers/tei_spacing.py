@@ -13,9 +13,10 @@ JOIN = "\x01"  # the word goes on, whatever white space is around
 LIKELY_JOIN = "\x02"
 LIKELY_SPACE = "\x03"
 
-_DOUBT = re.compile(f"([{LIKELY_JOIN}{LIKELY_SPACE}]+)")
+_DOUBT = re.compile(f"[{LIKELY_JOIN}{LIKELY_SPACE}]")
 _WORD = re.compile("[א-ת]+(?:['\"][א-ת]+)*'?")
-_FINALS = "ךםןףץ"
+_FINALS, _NEVER_LAST = "ךםןףץ", "כמנפצ"
+_PREFIXES = re.compile("ו[בדהכלמש]|ו?ש[בהכמ]|ו?כש")
 
 
 def settle_spacing(texts: list[str]) -> list[str]:
@@ -42,21 +43,30 @@ def _without_joins(text: str) -> str:
 
 
 def _settle(chunk: str, known: set[str]) -> str:
-    first, *rest = _DOUBT.split(chunk)
-    words = [first]
-    for marks, piece in zip(rest[::2], rest[1::2], strict=True):
-        if _is_one_word(unpointed(words[-1][-50:]), unpointed(piece), LIKELY_SPACE not in marks, known):
-            words[-1] += piece
-        else:
-            words.append(piece)
-    return " ".join(words)
+    """Likely joins come first, so that a likely space is judged between whole words."""
+    parts = re.split(f"[{LIKELY_JOIN}]*{LIKELY_SPACE}[{LIKELY_JOIN}{LIKELY_SPACE}]*", chunk)
+    if len(parts) == 1 and LIKELY_JOIN not in chunk:
+        return chunk
+    return _joined([_joined(part.split(LIKELY_JOIN), True, known) for part in parts], False, known)
+
+
+def _joined(pieces: list[str], likely: bool, known: set[str]) -> str:
+    text = ""
+    for piece in filter(None, pieces):
+        left, right = text[-50:].rpartition(" ")[2], piece.partition(" ")[0]
+        text += piece if _is_one_word(unpointed(left), unpointed(right), likely, known) else f" {piece}"
+    return text
 
 
 def _is_one_word(left: str, right: str, likely: bool, known: set[str]) -> bool:
     if not left or not right or left + right in known:
         return True
-    if left[-1] in _FINALS + "'":
+    if not re.search("[א-ת]", right):
+        return likely or right == "'"
+    if left[-1] in _FINALS + "'" or not re.search("[א-ת]", left):
         return False
-    if len(left) == 1 or len(right) == 1:
+    if len(left) == 1 or len(right) == 1 or (len(right) == 2 and right not in known):
+        return True
+    if _PREFIXES.fullmatch(left) or (left[-1] in _NEVER_LAST and left not in known):
         return True
     return likely and not (left in known and right in known)

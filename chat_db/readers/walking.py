@@ -25,12 +25,13 @@ class Walk:
     notes: list[str] = field(default_factory=list)
     _entered: dict[str, Path] = field(default_factory=dict)
 
-    def visit(self, path: Path) -> None:
+    def visit(self, path: Path, real: str | None = None) -> None:
+        """Take in a path. `real` is the same without links, where that is already known."""
         try:
             with explained():
                 status = path.stat()
                 if stat.S_ISDIR(status.st_mode):
-                    self._folder(path)
+                    self._folder(path, real or os.path.realpath(path))
                 elif not stat.S_ISREG(status.st_mode):
                     raise ChatDbError("It is no ordinary file. Save the text in one.")
                 elif not _is_unicode(path):
@@ -42,8 +43,7 @@ class Walk:
         except ChatDbError as error:
             self.problems.append(Problem(str(path).encode(errors="replace").decode(), str(error)))
 
-    def _folder(self, path: Path) -> None:
-        real = os.path.realpath(path)
+    def _folder(self, path: Path, real: str) -> None:
         if self._entered and self.exclude and real == str(self.exclude):
             return
         if real in self._entered:
@@ -51,9 +51,11 @@ class Walk:
             return
         self._entered[real] = path
         with os.scandir(path) as entries:
-            names = [entry.name for entry in entries if not _SYSTEM.fullmatch(entry.name)]
-        for name in sorted(names, key=reading_order):
-            self.visit(path / name)
+            is_link = {
+                entry.name: entry.is_symlink() for entry in entries if not _SYSTEM.fullmatch(entry.name)
+            }
+        for name in sorted(is_link, key=reading_order):
+            self.visit(path / name, None if is_link[name] else f"{real}{os.sep}{name}")
 
     def _archive(self, archive: SourceFile, budget: "_Budget") -> list[SourceFile]:
         if len(archive.members) >= limits.ARCHIVE_DEPTH:
