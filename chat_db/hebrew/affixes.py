@@ -45,3 +45,26 @@ def splits(words: pl.Series) -> pl.DataFrame:
         )
         found.append(frame.filter(pl.col("clitics").is_in(CLITICS)).with_columns(base=word.str.slice(size)))
     return pl.concat(found)
+
+
+def prefix_feature(clitics: pl.Expr, preformative: pl.Expr) -> pl.Expr:
+    """The first two letters before the root if they are in the inventory, or else the first.
+
+    A preformative that builds nouns as readily as verbs (the מ of מקום, the ת of תורה) is the word's own.
+    """
+    verbal = preformative.str.contains("^(?:[ינ]|.י?ת)") | (
+        clitics.str.contains("קא?$") & (preformative != "")
+    )
+    letters = clitics + pl.when(verbal).then(preformative).otherwise(pl.lit(""))
+    letters = letters.str.replace("^([המנת])י(ת)", "$1$2").str.replace("^אית", "את")
+    return _first_known(letters.str.head(2), letters.str.head(1), known=list(PREFIXES)) + "-"
+
+
+def suffix_feature(word: pl.Expr, ending_size: pl.Expr) -> pl.Expr:
+    """The longest suffix of the inventory that lies within the word's ending."""
+    tails = [pl.when(ending_size >= size).then(word.str.tail(size)) for size in (4, 3, 2, 1)]
+    return "-" + _first_known(*tails, known=list(SUFFIXES))
+
+
+def _first_known(*choices: pl.Expr, known: list[str]) -> pl.Expr:
+    return pl.coalesce(pl.when(choice.is_in(known)).then(choice) for choice in choices)

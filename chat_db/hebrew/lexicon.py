@@ -71,10 +71,8 @@ class Lexicon:
         )
 
     def _described(self, parsed: pl.DataFrame) -> pl.DataFrame:
-        listed = kinds.classify(parsed, kinds.listed_kinds(), self.corrections.content_words)
         exceptions = self.corrections.affix_exceptions
-        return parsed.join(listed, on="word", how="left").with_columns(
-            kind=pl.col("kind").fill_null("other"),
+        return kinds.classify(parsed, self.corrections.content_words).with_columns(
             prefix=_corrected("word", {word: both[0] for word, both in exceptions.items()}, pl.col("prefix")),
             suffix=_corrected("word", {word: both[1] for word, both in exceptions.items()}, pl.col("suffix")),
         )

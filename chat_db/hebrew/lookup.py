@@ -8,7 +8,7 @@ _UNMISTAKABLE = 5  # letters; a shorter word may be the end of another by chance
 
 
 def look_up(parsed: pl.DataFrame, entries: dict[str, str]) -> pl.DataFrame:
-    """The `word`, `clitics` and `value` of the parsed words that are an entry, bare or behind particles.
+    """The `word`, `clitics`, `base` and `value` of the parsed words that are an entry, bare or behind particles.
 
     The longest entry wins. A short one counts only behind the particles that the parse found.
     """
@@ -24,5 +24,5 @@ def look_up(parsed: pl.DataFrame, entries: dict[str, str]) -> pl.DataFrame:
         .join(parsed.select("word", found="clitics"), on="word", maintain_order="left")
         .filter((clitics == "") | pl.col("found").str.starts_with(clitics) | long)
         .unique("word", keep="first")
-        .select("word", "clitics", "value")
+        .select("word", "clitics", "base", "value")
     )

@@ -1,15 +1,47 @@
-"""A word's particles, affixes and root."""
+"""A word's particles, affixes and root, from its best reading."""
 
+import numpy as np
 import polars as pl
 
+from chat_db.hebrew.affixes import prefix_feature, suffix_feature
+from chat_db.hebrew.letters import LONGEST, pack, unpack
+from chat_db.hebrew.model import Model, shipped
 
-def parse(words: pl.Series) -> pl.DataFrame:
-    """One row per word, in order: `word`, `clitics`, `prefix`, `suffix`, `stem`."""
-    word = pl.col("word")
-    core = word.str.replace("^ו(...)", "$1").str.replace("(...)(ים|ות|ין)$", "$1")
-    return words.to_frame("word").with_columns(
-        clitics=word.str.extract("^(ו)...").fill_null(""),
-        prefix=word.str.extract("^(ו)...") + "-",
-        suffix="-" + word.str.extract("...(ים|ות|ין)$"),
-        stem=core.str.replace_many(list("ךםןףץ"), list("כמנפצ")),
+_BATCH = 4000  # words whose readings fit the processor's cache
+_PIECES = ("clitics", "preformative", "core", "ending", "root")
+
+
+def parse(words: pl.Series, model: Model | None = None) -> pl.DataFrame:
+    """One row per word, in order: `word`, `clitics`, `prefix`, `suffix`, `stem`.
+
+    An abbreviation, a single letter or a run of more than twelve has none of these.
+    """
+    frame = words.to_frame("word")
+    readable = frame.filter(pl.col("word").str.contains(f"^[א-ת]{{2,{LONGEST}}}$")).unique()
+    pieces = _pieces(readable["word"], model or shipped()).with_columns(readable["word"])
+    described = pieces.select(
+        "word",
+        "clitics",
+        prefix=prefix_feature(pl.col("clitics"), pl.when(pl.col("root") != "").then("preformative")),
+        suffix=suffix_feature(pl.col("word"), pl.col("ending").str.len_chars()),
+        stem=pl.when(pl.col("root") != "").then("root").otherwise(bare(pl.col("core"))),
     )
+    parsed = frame.join(described, on="word", how="left", maintain_order="left")
+    return parsed.with_columns(pl.col("clitics").fill_null(""))
+
+
+def bare(core: pl.Expr) -> pl.Expr:
+    """The stem of a word without a known root: its core less inner ו and י, if three letters remain."""
+    short = core.str.head(1) + core.str.slice(1).str.replace_all("[וי]+(.)", "$1")
+    return pl.when(short.str.len_chars() >= 3).then(short).otherwise(core)
+
+
+def _pieces(words: pl.Series, model: Model) -> pl.DataFrame:
+    codes, sizes = pack(words)
+    pieces = np.zeros((len(_PIECES), len(words)), np.int64)
+    for start in range(0, len(words), _BATCH):
+        batch = slice(start, start + _BATCH)
+        r, best = model.best(codes[batch], sizes[batch])
+        cut = r.cut[best]
+        pieces[:, batch] = r.clitics[cut], r.preformative[cut], r.core[cut], r.ending[cut], r.root[best]
+    return pl.DataFrame({name: unpack(piece) for name, piece in zip(_PIECES, pieces, strict=True)})
