@@ -39,7 +39,7 @@ _SPELLING_RULES = [
     (rf"\[({_L}{{1,4}})\]({_L})", "$1$2"),
     (rf"({_L})\(({_L}{{1,2}})\)({_L})", "$1$2$3"),
     # Divine names, broken out of reverence
-    (f"א-(לו?[הק](?:ים|ינו|יך|יו|יכם|יהם|יה|י|ות|ותו|א)?|ל|לי|דני)($|[^א-ת])", "א$1$2"),
+    ("א-(לו?[הק](?:ים|ינו|יך|יו|יכם|יהם|יה|י|ות|ותו|א)?|ל|לי|דני)($|[^א-ת])", "א$1$2"),
     (f'(^|[^א-ת"]){"(" + _PREFIX + ")"}(?:(י)-(ה)|(ש)-(די))($|[^א-ת-])', "$1$2$3$4$5$6$7"),
     # A quotation that opens after a prefix is no abbreviation
     (f'(^|[^א-ת"])({_PREFIX})"({_L}{{3}}|{_L}{{2}}(?: {_L}+){{0,6}}[.,?!]?"(?:$|[^א-ת]))', "$1$2 $3"),
@@ -83,6 +83,8 @@ def tokenise(texts: pl.Series) -> pl.DataFrame:
         marked = marked.str.replace_all(pattern, f"{_OPEN}$0{_CLOSE}")
     form = pl.col("form")
     depth = ((form == _OPEN).cast(pl.Int32) - (form == _CLOSE).cast(pl.Int32)).cum_sum()
+    row = pl.int_range(pl.len(), dtype=pl.Int32)
+    first_row = pl.when(pl.col("text").ne_missing(pl.col("text").shift())).then(row).forward_fill()
     return (
         texts.cast(pl.String)
         .to_frame("raw")
@@ -91,12 +93,7 @@ def tokenise(texts: pl.Series) -> pl.DataFrame:
         .explode("form")
         .with_columns(editorial=depth > 0)
         .filter(form.str.len_bytes() > 1)
-        .select(
-            "text",
-            pl.int_range(1, pl.len() + 1, dtype=pl.Int32).over("text").alias("position"),
-            "form",
-            "editorial",
-        )
+        .select("text", (row - first_row + 1).alias("position"), "form", "editorial")
     )
 
 

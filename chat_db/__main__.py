@@ -1,0 +1,3 @@
+from chat_db.cli import main
+
+main()

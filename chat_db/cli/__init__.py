@@ -1,0 +1,20 @@
+"""The `chat-db` command: a thin layer over `chat_db.Warehouse`."""
+
+import io
+import sys
+
+from chat_db.cli import corpus, maintenance, studies  # noqa: F401  (each adds its commands)
+from chat_db.cli.app import app
+from chat_db.errors import ChatDbError
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Hebrew must get through under cron and on Windows
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        app(prog_name="chat-db")
+    except ChatDbError as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        sys.exit(f"Error: {error.strerror or error}" + (f": {error.filename}" if error.filename else ""))

@@ -1,0 +1,1 @@
+"""Takes files into the warehouse and keeps it in step with them."""

@@ -1,0 +1,120 @@
+"""Works out each document's labels, which become the columns of `documents`."""
+
+import json
+import re
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import polars as pl
+
+from chat_db.ingest.sources import Source
+from chat_db.store import schema
+from chat_db.store.schema import Connection
+from chat_db.store.tables import incoming
+
+NAMED = ["work", "author", "witness", "passage"]
+RESERVED = {"document_id", "source_id", "ordinal", "length", "file", "text"}
+_NUMBER = r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?$"  # 007 is a name
+
+
+def _column(name: str) -> str:
+    return f"{name}_label" if name in RESERVED else name
+
+
+def _natural(address: str) -> str:
+    """Sorts 2.txt before 10.txt."""
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(12), address)
+
+
+def _file_labels(sources: list[Source]) -> dict[int, dict[str, str]]:
+    """Files that themselves claim the same title are editions of one work, so each becomes a witness."""
+    labels = {source.source_id: source.labels for source in sources}
+    editions = defaultdict(list)
+    for source in sorted(sources, key=lambda each: each.address):
+        if "work" in source.own and "witness" not in source.labels:
+            editions[source.labels["work"], source.own["work"]].append(source)
+    for files in editions.values():
+        names = [each.labels.get("version", Path(each.address).stem) for each in files]
+        for number, (source, name) in enumerate(zip(files, names, strict=True), 1):
+            if len(files) > 1:
+                labels[source.source_id]["witness"] = name if names.count(name) == 1 else f"{name} ({number})"
+    return labels
+
+
+def build(connection: Connection, sources: dict[int, Source]) -> pl.DataFrame:
+    """One row per stored document, with its `source_id` and the columns of store.labels."""
+    sections = connection.sql("select * exclude (digest) from store.sections").pl()
+    sections = sections.rename(
+        {name: f".{name}" for name in ("passage", "place", "labels")}
+    )  # no label's name
+    live = sorted(
+        (sources[each] for each in sections["source_id"].unique()), key=lambda s: _natural(s.address)
+    )
+    of_file = _file_labels(live)
+    keys = sections.select("source_id", ".labels").unique()
+    rows = [of_file[source_id] | json.loads(labels) for source_id, labels in keys.iter_rows()]
+    further = sorted({name for row in rows for name in row} - set(NAMED))
+    named = keys.with_columns(
+        pl.Series(_column(name), [row.get(name) for row in rows], pl.String) for name in NAMED + further
+    )
+    files = pl.DataFrame(
+        {"source_id": [each.source_id for each in live], "file": [each.address for each in live]},
+        schema={"source_id": pl.Int64, "file": pl.String},
+    )
+    table = (
+        sections.join(files.with_row_index(".order"), on="source_id")
+        .join(named, on=["source_id", ".labels"])
+        .sort("work", "witness", ".order", ".place")
+        .with_columns(
+            passage=pl.concat_str("passage", ".passage", separator=".", ignore_nulls=True).replace("", None),
+            ordinal=pl.int_range(1, pl.len() + 1, dtype=pl.Int32).over("work", "witness"),
+        )
+    )
+    return table.select(
+        "source_id",
+        "document_id",
+        *NAMED,
+        *(_typed(table[_column(name)]) for name in further),
+        "ordinal",
+        "length",
+        "file",
+    )
+
+
+def _typed(values: pl.Series) -> pl.Series:
+    if not values.str.contains(_NUMBER).all():
+        return values
+    return values.cast(pl.Float64 if values.str.contains(".", literal=True).any() else pl.Int64)
+
+
+def save(connection: Connection, labels: pl.DataFrame) -> None:
+    def columns() -> list[tuple]:
+        return [row[:2] for row in connection.execute("describe store.labels").fetchall()]
+
+    before = columns()
+    with incoming(connection, labels.drop("source_id")):
+        connection.execute("create or replace table store.labels as from incoming")
+    schema.comment(connection, "store.labels")
+    if columns() != before:
+        schema.labels_changed(connection)
+
+
+def doubts(labels: pl.DataFrame) -> list[str]:
+    """Labels that are probably not what their writer meant."""
+    notes = []
+    for column in labels.drop("file", "passage", "version", "licence", strict=False).select(
+        pl.col(pl.String)
+    ):
+        values = column.drop_nulls().unique().sort()
+        spellings = Counter(folded := ["".join(value.casefold().split()) for value in values])
+        for key in (key for key, count in spellings.items() if count > 1):
+            twins = " and ".join(
+                f"'{value}'" for value, each in zip(values, folded, strict=True) if each == key
+            )
+            notes.append(
+                f"The {column.name} labels {twins} differ only in case or spaces, and count as different."
+            )
+        words = values.filter(~values.str.contains(r"^-?[0-9.]+$"))
+        if column.name not in NAMED and 0 < len(words) <= len(values) / 2:
+            notes.append(f"The column {column.name} compares as text, because '{words[0]}' is no number.")
+    return notes

@@ -1,0 +1,133 @@
+"""Reads and tokenises files in batches, on other threads than the one that writes."""
+
+import os
+import zlib
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import polars as pl
+
+from chat_db import readers
+from chat_db.errors import ChatDbError
+from chat_db.hebrew.tokeniser import tokenise
+from chat_db.ingest.sources import MAX_DOCUMENTS, digest
+from chat_db.readers.model import Book, Problem, ReadOptions, SourceFile
+
+BATCH_BYTES = 12_000_000
+WORKERS = min(os.cpu_count() or 1, 3)
+SHINGLE = 5  # forms in a run of the sketch
+SKETCH_RATE = 128  # one run in so many is kept
+
+Job = tuple[SourceFile, ReadOptions]
+
+
+@dataclass
+class Prepared:
+    """One file, tokenised."""
+
+    file: SourceFile
+    options: ReadOptions
+    book: Book
+    content_digest: str
+    forms_digest: str
+    lengths: list[int]  # per document
+    digests: list[str]
+    tokens: pl.DataFrame  # position, code (an index into the batch's forms), editorial
+    sketch: np.ndarray
+
+
+@dataclass
+class Batch:
+    files: list[Prepared]
+    forms: pl.Series
+    problems: list[Problem]
+    size: int
+
+
+def _sketch(hashes: np.ndarray) -> np.ndarray:
+    """A sample of the text's runs of words. Two copies of a text draw the same sample."""
+    runs = np.zeros(max(len(hashes) - SHINGLE + 1, 0), np.uint64)
+    for step in range(SHINGLE):
+        runs = (runs + hashes[step : step + len(runs)]) * np.uint64(0x9E3779B97F4A7C15)
+    return np.unique(runs[runs < np.uint64(2**64 // SKETCH_RATE)]).astype(np.int64)
+
+
+def _prepare(jobs: list[Job]) -> Batch:
+    books, problems = [], []
+    for file, options in jobs:
+        try:
+            data = readers.load(file)
+            book = readers.read(file, data, options)
+            if len(book.documents) > MAX_DOCUMENTS:
+                raise ChatDbError(
+                    f"It has more than {MAX_DOCUMENTS:,} documents. Split it into several files."
+                )
+            books.append((file, options, book, digest(data)))
+        except ChatDbError as error:
+            problems.append(Problem(file.address, str(error)))
+    texts = pl.Series([each.text for _, _, book, _ in books for each in book.documents], dtype=pl.String)
+    tokens = tokenise(texts).with_columns(pl.col("form").cast(pl.Categorical(pl.Categories.random())))
+    forms = tokens["form"].unique()
+    index = np.zeros(len(tokens) + 1, np.uint32)
+    index[forms.to_physical().to_numpy()] = np.arange(len(forms))
+    codes = index[tokens["form"].to_physical().to_numpy()]
+    forms = forms.cast(pl.String)
+    hashes = np.fromiter(map(zlib.crc32, forms.cast(pl.Binary).to_list()), np.uint32, len(forms))[codes]
+    bounds = np.searchsorted(tokens["text"].to_numpy(), np.arange(len(texts) + 1)).tolist()
+    tokens = tokens.select("position", "editorial", code=codes)
+    marked = hashes + tokens["editorial"].to_numpy()
+
+    prepared, first = [], 0
+    for file, options, book, content_digest in books:
+        edges = bounds[first : first + len(book.documents) + 1]
+        first += len(book.documents)
+        whole = slice(edges[0], edges[-1])
+        if whole.start == whole.stop:
+            problems.append(Problem(file.address, "It has no Hebrew words."))
+            continue
+        prepared.append(
+            Prepared(
+                file,
+                options,
+                book,
+                content_digest,
+                forms_digest=digest(hashes[whole].tobytes()),
+                lengths=np.diff(edges).tolist(),
+                digests=[digest(marked[a:b].tobytes())[:16] for a, b in pairwise(edges)],
+                tokens=tokens[whole],
+                sketch=_sketch(hashes[whole]),
+            )
+        )
+    return Batch(prepared, forms, problems, sum(file.size for file, _ in jobs))
+
+
+def _grouped(jobs: list[Job]) -> Iterator[list[Job]]:
+    group: list[Job] = []
+    size = 0
+    for job in jobs:
+        if group and size + job[0].size > BATCH_BYTES:
+            yield group
+            group, size = [], 0
+        group.append(job)
+        size += job[0].size
+    if group:
+        yield group
+
+
+def batches(jobs: list[Job]) -> Generator[Batch, None, None]:
+    """The files in order. Only a few batches are in memory at a time."""
+    pool = ThreadPoolExecutor(WORKERS)
+    running: deque[Future[Batch]] = deque()
+    try:
+        for group in _grouped(jobs):
+            running.append(pool.submit(_prepare, group))
+            if len(running) > WORKERS:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)

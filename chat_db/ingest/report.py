@@ -1,0 +1,45 @@
+"""What an ingest did."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from chat_db.readers.model import Problem
+
+
+@dataclass
+class IngestReport:
+    works: pl.DataFrame = field(default_factory=pl.DataFrame)  # work, author, documents, words: those touched
+    files: Counter[str] = field(default_factory=Counter)  # new, changed, moved, relabelled, unchanged
+    corrections: bool = False  # whether texts already there were analysed anew
+    notes: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def changed(self) -> bool:
+        return self.corrections or any(count for state, count in self.files.items() if state != "unchanged")
+
+    def summary(self) -> str:
+        states = ", ".join(f"{count:,} {state}" for state, count in self.files.items() if count)
+        sentences = [f"Files: {states or 'none read'}."]
+        if len(self.works):
+            documents, words = self.works.select("documents", "words").sum().row(0)
+            sentences.append(
+                f"{self.works['work'].n_unique():,} works, {documents:,} documents, {words:,} words."
+            )
+        if self.corrections:
+            sentences.append("The corrections were applied to all texts.")
+        return " ".join(sentences)
+
+
+def by_work(labels: pl.DataFrame) -> pl.DataFrame:
+    return (
+        labels.group_by("work")
+        .agg(
+            pl.col("author").drop_nulls().unique().sort().str.join(", ").replace("", None),
+            documents=pl.len(),
+            words=pl.col("length").cast(pl.Int64).sum(),
+        )
+        .sort("work")
+    )

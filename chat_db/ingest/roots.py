@@ -1,0 +1,71 @@
+"""The paths that were ingested, with their options, and the files now under them."""
+
+import json
+import os
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import polars as pl
+
+from chat_db import readers
+from chat_db.readers.model import Listing, Problem, ReadOptions, SourceFile
+from chat_db.store.schema import Connection
+from chat_db.store.tables import overwrite
+
+Roots = dict[Path, ReadOptions]
+
+
+def is_under(address: str, path: Path) -> bool:
+    return address == str(path) or address.startswith(str(path).rstrip(os.sep) + os.sep)
+
+
+def load(connection: Connection) -> Roots:
+    rows = connection.execute("select path, options from store.roots").fetchall()
+    return {Path(path): ReadOptions(**json.loads(options)) for path, options in rows}
+
+
+def save(connection: Connection, roots: Roots) -> None:
+    rows = [(str(path), json.dumps(asdict(options))) for path, options in sorted(roots.items())]
+    overwrite(connection, "store.roots", pl.DataFrame(rows, schema=["path", "options"], orient="row"))
+
+
+@dataclass
+class Found:
+    """The files to look at, each with the options of the nearest root above it."""
+
+    files: dict[str, tuple[SourceFile, ReadOptions]] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    passed_over: set[str] = field(default_factory=set)
+
+    def add(self, listing: Listing, options: ReadOptions) -> None:
+        self.files |= {file.address: (file, options) for file in listing.files}
+        self.problems += [problem for problem in listing.problems if problem not in self.problems]
+        self.notes += [note for note in listing.notes if note not in self.notes]
+        self.passed_over = (self.passed_over | set(listing.passed_over)) - self.files.keys()
+
+
+def find(roots: Roots, paths: list[Path], options: ReadOptions | None, warehouse: Path) -> Found:
+    """Lists the files under the paths, and records in `roots` those that no root covers yet.
+
+    Without options a path keeps those that it, or the folder around it, was last ingested with.
+    """
+    found = Found()
+    for path in sorted(set(paths)):
+        if options:
+            for inner in [root for root in roots if path in root.parents and roots[root] == ReadOptions()]:
+                del roots[inner]
+            roots[path] = options
+        elif path not in roots:
+            outer = max((root for root in roots if root in path.parents), default=None)
+            if outer:
+                everything = readers.find(outer, roots[outer], warehouse)
+                if files := [file for file in everything.files if is_under(file.address, path)]:
+                    problems = [each for each in everything.problems if is_under(each.address, path)]
+                    found.add(Listing(files, problems), roots[outer])
+                    continue
+            roots[path] = roots[outer] if outer else ReadOptions()
+    for root in sorted(roots):  # a folder sorts before what is in it, so inner roots win
+        if any(is_under(str(root), path) for path in paths):
+            found.add(readers.find(root, roots[root], warehouse), roots[root])
+    return found

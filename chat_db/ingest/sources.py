@@ -1,0 +1,119 @@
+"""The files that the warehouse knows, and how they and their documents keep their identity."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Container, Iterable
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import polars as pl
+
+from chat_db.readers.model import ReadOptions
+from chat_db.store.schema import Connection
+from chat_db.store.tables import overwrite
+
+# A document_id is five digits for the work, four for the file and six for the section. So it depends on
+# no order of ingest, a work's rows lie together, and R and Excel hold it exactly.
+MAX_DOCUMENTS = 999_999
+
+
+@dataclass
+class Source:
+    source_id: int
+    address: str
+    stamp: str = ""
+    reading: str = ""
+    content_digest: str = ""
+    forms_digest: str = ""
+    default_work: str = ""
+    removed: list[str] = field(default_factory=list)
+    given: dict[str, str] = field(default_factory=dict)  # by metadata and options
+    kept: dict[str, str] = field(default_factory=dict)  # given before a move to where none are
+    own: dict[str, str] = field(default_factory=dict)  # stated by the file
+
+    @property
+    def labels(self) -> dict[str, str]:
+        return {"work": self.default_work} | self.own | (self.given or self.kept)
+
+    def relabel(self, address: str, given: dict[str, str]) -> None:
+        if given:
+            self.kept = {}
+        elif address != self.address:
+            self.kept = self.given or self.kept
+        self.address, self.given = address, dict(given)
+
+
+def load(connection: Connection) -> dict[int, Source]:
+    rows = connection.sql("from store.sources").pl().to_dicts()
+    return {row["source_id"]: Source(**json.loads(row.pop("labels")), **row) for row in rows}
+
+
+def save(connection: Connection, sources: Iterable[Source]) -> None:
+    rows = [asdict(source) for source in sources]
+    for row in rows:
+        row["labels"] = json.dumps({name: row.pop(name) for name in ("given", "kept", "own")})
+    frame = pl.DataFrame(rows, schema_overrides={"removed": pl.List(pl.String)})
+    overwrite(connection, "store.sources", frame)
+
+
+def reading(options: ReadOptions) -> str:
+    """The options that change what is read from a file, as opposed to how it is labelled."""
+    return json.dumps([options.split, options.drop_brackets, options.all_versions])
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+def _number(text: str, below: int) -> int:
+    return int(digest(text.encode(errors="replace")), 16) % below
+
+
+def new_source_id(source: Source, taken: Container[int]) -> int:
+    name = f"{source.labels.get('witness')}/{Path(source.address).name}"
+    number = (10_000 + _number(source.labels["work"], 80_000)) * 10_000 + _number(name, 10_000)
+    while number in taken:
+        number += 1
+    return number
+
+
+def default_work(address: str, taken: Container[str]) -> str:
+    """The file's name, with its folder if another work has that name."""
+    path = Path(address)
+    name = path.stem if path.stem not in taken else f"{path.stem} ({path.parent.name})"
+    copy = 1
+    while name in taken:
+        copy += 1
+        name = f"{path.stem} ({path.parent.name} {copy})"
+    return name
+
+
+def document_ids(
+    source_id: int, sections: list[tuple[str | None, str]], earlier: list[tuple[str | None, str, int]]
+) -> list[int]:
+    """Numbers the (passage, digest) sections of a file, keeping the numbers of its earlier ones.
+
+    A section is known again by its passage and text, or else by its passage alone.
+    """
+    numbers: dict[int, int] = {}
+    used: set[int] = set()
+    for width in (2, 1):
+        waiting: dict[tuple, list[int]] = {}
+        for row in reversed(earlier):
+            if row[2] not in used:
+                waiting.setdefault(row[:width], []).append(row[2])
+        for index, section in enumerate(sections):
+            if index not in numbers and waiting.get(section[:width]):
+                numbers[index] = waiting[section[:width]].pop()
+                used.add(numbers[index])
+    base = source_id * (MAX_DOCUMENTS + 1)
+    names = Counter(passage for passage, _ in sections)
+    numbered = all(passage and passage.isdecimal() and count == 1 for passage, count in names.items())
+    free = (base + slot for slot in range(MAX_DOCUMENTS + 1) if base + slot not in used and slot)
+    for index, (passage, _) in enumerate(sections):
+        if index not in numbers:
+            wanted = base + (int(passage) if passage and numbered else index + 1) % (MAX_DOCUMENTS + 1)
+            numbers[index] = next(free) if wanted in used else wanted
+            used.add(numbers[index])
+    return [numbers[index] for index in range(len(sections))]

@@ -1,0 +1,54 @@
+"""Winnow's sequential loop, compiled. The estimator and unmasking share it."""
+
+import numpy as np
+from numba import njit
+
+RATE = 0.05
+MARGIN = 0.1
+EPOCHS = 10
+CLIP = 4.0  # standard deviations; one odd sample must not multiply a weight without bound
+
+
+def scaling(inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    spread = inputs.std(axis=0)
+    return inputs.mean(axis=0), np.where(spread > 1e-12, spread, 1.0)
+
+
+def scaled(inputs: np.ndarray, mean: np.ndarray, scale: np.ndarray) -> np.ndarray:
+    """The standardised inputs, and a last column of ones."""
+    result = np.ones((len(inputs), inputs.shape[1] + 1))
+    np.clip((inputs - mean) / scale, -CLIP, CLIP, out=result[:, :-1])
+    return result
+
+
+@njit(cache=True, fastmath=True, nogil=True, error_model="numpy")
+def train(signed: np.ndarray, factors: np.ndarray, order: np.ndarray, margin: float) -> np.ndarray:
+    """The average weights after seeing the rows in `order`.
+
+    `signed` is each sample times its class, +1 or -1, and `factors` is exp(rate * signed). The weights
+    are kept at a total of 1, so that the margin means the same throughout.
+    """
+    width = signed.shape[1]
+    positive = np.full(width, 0.5 / width)
+    negative = positive.copy()
+    weights = np.zeros(width)
+    total = np.zeros(width)
+    unchanged = 0
+    for row in order:
+        score = 0.0
+        for i in range(width):
+            score += weights[i] * signed[row, i]
+        if score <= margin:
+            mass = 0.0
+            for i in range(width):
+                total[i] += unchanged * weights[i]
+                positive[i] *= factors[row, i]
+                negative[i] /= factors[row, i]
+                mass += positive[i] + negative[i]
+            for i in range(width):
+                positive[i] /= mass
+                negative[i] /= mass
+                weights[i] = positive[i] - negative[i]
+            unchanged = 0
+        unchanged += 1
+    return (total + unchanged * weights) / len(order)

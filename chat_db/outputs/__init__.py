@@ -1,0 +1,1 @@
+"""Results on their way out: charts, exports and reports."""

@@ -1,0 +1,79 @@
+"""Turns a study's charts into figures and files."""
+
+import hashlib
+import io
+import re
+import textwrap
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from chat_db.outputs import plots
+from chat_db.outputs.files import replacing
+from chat_db.studies import exhibits
+from chat_db.studies.exhibits import Chart
+from chat_db.studies.runs import Result
+
+DRAWERS: dict[type[Chart], Callable[[Figure, Any], None]] = {
+    exhibits.Curves: plots.curves,
+    exhibits.Bars: plots.bars,
+    exhibits.Shares: plots.shares,
+    exhibits.Grid: plots.grid,
+    exhibits.Strips: plots.strips,
+}
+
+STYLE: dict[Any, Any] = {
+    "font.family": "DejaVu Sans",  # ships with matplotlib, and has Hebrew
+    "font.size": 10,
+    "text.parse_math": False,  # a title with a dollar sign stays text
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlesize": 10.5,
+    "axes.axisbelow": True,
+    "grid.color": "#e6e6e6",
+    "legend.frameon": False,
+    "svg.hashsalt": "chat-db",
+}
+_DRAWING = threading.Lock()  # matplotlib's settings are global
+
+
+def render(chart: Chart, *formats: str) -> list[bytes]:
+    """The chart as the content of a file in each format: png or svg."""
+    with _DRAWING, matplotlib.rc_context(STYLE):
+        figure = Figure(layout="constrained")
+        DRAWERS[type(chart)](figure, chart)
+        title = textwrap.fill(chart.title, int(figure.get_figwidth() * 9.5))
+        figure.suptitle(plots.left_to_right(title), fontsize=12, fontweight="bold")
+        figure.draw_without_rendering()
+        figure.set_layout_engine("none")
+        contents = []
+        for format in formats:
+            buffer = io.BytesIO()
+            figure.savefig(
+                buffer, format=format, dpi=200, metadata={"Date": None} if format == "svg" else None
+            )
+            contents.append(buffer.getvalue())
+        return contents
+
+
+def file_stem(name: str) -> str:
+    """A study's name as a safe file name. Different names never give the same one."""
+    safe = re.sub(r"[^\w-]+", "-", name).strip("-").lower()[:60]
+    return safe if safe == name else f"{safe}-{hashlib.sha256(name.encode()).hexdigest()[:6]}".lstrip("-")
+
+
+def save_charts(result: Result, folder: Path) -> list[Path]:
+    """Writes each chart as PNG and SVG, in place of those of the study's earlier runs."""
+    folder.mkdir(parents=True, exist_ok=True)
+    written = []
+    for chart in result.exhibits():
+        if isinstance(chart, Chart):
+            for format, content in zip(("png", "svg"), render(chart, "png", "svg"), strict=True):
+                written.append(folder / f"{file_stem(result.name)}.{chart.name}.{format}")
+                with replacing(written[-1]) as draft:
+                    draft.write_bytes(content)
+    return written

@@ -1,0 +1,1 @@
+"""The warehouse file: its schema, its locks and its all-or-nothing writes."""

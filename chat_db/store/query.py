@@ -1,0 +1,87 @@
+"""Ad-hoc SQL. A query reads a snapshot; a statement that writes is all or nothing, like every write."""
+
+import re
+
+import duckdb
+import polars as pl
+
+from chat_db.errors import ChatDbError
+from chat_db.store import relations, schema
+from chat_db.store.database import Database
+from chat_db.store.schema import Connection
+
+_NATIVE = {"boolean", "varchar", "date", "time", "timestamp", "float", "double", "decimal", "enum"}
+_NESTED = {"list", "array", "struct", "map"}
+
+
+def to_frame(relation: duckdb.DuckDBPyRelation) -> pl.DataFrame:
+    """The rows as a frame. Sums come as whole numbers, and types that polars lacks as text."""
+    if not relation.columns:
+        return pl.DataFrame()
+    kinds = [kind.id for kind in relation.types]
+    plain = [kind in _NATIVE | _NESTED or kind.endswith(("int", "integer")) for kind in kinds]
+    columns = ", ".join(f"#{i + 1}{'' if keep else '::varchar'} as c{i}" for i, keep in enumerate(plain))
+    frame = relation.project(columns).pl()
+    for index in (i for i, kind in enumerate(kinds) if kind == "hugeint"):
+        whole = frame[f"c{index}"].cast(pl.Int64, strict=False)
+        if whole.null_count() == frame[f"c{index}"].null_count():
+            frame = frame.with_columns(whole)
+    names: list[str] = []
+    for name in relation.columns:
+        while name in names:
+            name += "_"
+        names.append(name)
+    frame.columns = names
+    return frame
+
+
+def _execute(connection: Connection, query: str) -> pl.DataFrame:
+    relation = connection.sql(query)
+    return pl.DataFrame() if relation is None else to_frame(relation)
+
+
+def run(database: Database, query: str) -> pl.DataFrame:
+    """The result of the last statement."""
+    try:
+        statements = duckdb.extract_statements(query)
+        if not statements:
+            raise ChatDbError('The query is empty. Try: chat-db sql "from works"')
+        try:
+            with database.read() as connection:
+                return _execute(connection, query)
+        except duckdb.Error as error:
+            if "read-only mode" not in str(error):
+                raise
+        with database.write() as connection:
+            before = _own_state(connection)
+            result = _execute(connection, query)
+            connection.execute("use chat")
+            if _own_state(connection) != before or any(map(_edits_own_rows, statements)):
+                raise ChatDbError(
+                    "That would change chat-db's own tables or views, so nothing was changed. Use `remove` for "
+                    "works, metadata.csv for labels and the correction files for words, or make a table of your own."
+                )
+            return result
+    except duckdb.Error as error:
+        raise ChatDbError(str(error)) from error
+
+
+def _edits_own_rows(statement: duckdb.Statement) -> bool:
+    return bool(
+        re.search(r'\b(update|merge into)\s+("?chat"?\.)?"?(store|history)"?\.', statement.query, re.I)
+    )
+
+
+def _own_state(connection: Connection) -> list[object]:
+    ours = relations.relations()
+    definitions = connection.execute("""
+        select schema_name, table_name, sql from duckdb_tables() where database_name = 'chat'
+        union all select schema_name, view_name, sql from duckdb_views() where database_name = 'chat'
+        union all select schema_name, function_name, macro_definition from duckdb_functions()
+        where database_name = 'chat' order by all
+    """).fetchall()
+    tables = [name for name in schema.present(connection) if name in ours and ours[name].kind == "table"]
+    return [
+        [row for row in definitions if f"{row[0]}.{row[1]}".removeprefix("main.") in ours],
+        {name: connection.execute(f"select count(*) from {name}").fetchall() for name in tables},
+    ]

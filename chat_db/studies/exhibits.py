@@ -1,0 +1,84 @@
+"""What a study has to show, as data. The terminal, the report and the chart files each render it."""
+
+from dataclasses import dataclass, field
+
+import polars as pl
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table for people. A report links each cell of `feature` or `features` (a list) to its concordance,
+    at the level that `family` implies: a column of that name, or else the field."""
+
+    title: str
+    frame: pl.DataFrame
+    family: str = "words"
+    rows_in_terminal: int = 25  # 0 shows it in reports only
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str  # part of its file name
+    title: str
+    frame: pl.DataFrame
+
+
+@dataclass(frozen=True)
+class Curves(Chart):
+    """Lines. Columns: panel, series, x, y. Series are in order of interest."""
+
+    x_label: str = ""
+    y_label: str = ""
+    highlight: list[str] = field(default_factory=list)
+    chance: float | None = None
+
+
+@dataclass(frozen=True)
+class Bars(Chart):
+    """Horizontal bars of figures from 0 to 1. Columns: label, value, and optionally low, high, group."""
+
+    x_label: str = ""
+    marks: dict[str, float] = field(default_factory=dict)  # named vertical lines
+
+
+@dataclass(frozen=True)
+class Shares(Chart):
+    """Bars that are divided to a total of 1. Columns: label, part, value."""
+
+    x_label: str = ""
+
+
+@dataclass(frozen=True)
+class Grid(Chart):
+    """A shaded matrix. Columns: row, column, shade (0 to 1), text."""
+
+    x_label: str = ""
+    y_label: str = ""
+
+
+@dataclass(frozen=True)
+class Strips(Chart):
+    """The class of each sample along its work. Columns: work, place, class, score."""
+
+    neutral: str = ""  # the class to draw in grey
+
+
+@dataclass(frozen=True)
+class Tree(Chart):
+    """A dendrogram. Columns: label, group; one row per leaf."""
+
+    linkage: list[list[float]] = field(default_factory=list)  # as scipy has it
+    x_label: str = ""
+    legend: str = ""
+
+
+@dataclass(frozen=True)
+class Map(Chart):
+    """Labelled points in a plane. Columns: label, group, x, y."""
+
+    x_label: str = ""
+    y_label: str = ""
+    legend: str = ""
+
+
+Exhibit = Table | Chart

@@ -1,0 +1,11 @@
+-- One row per distinct form.
+-- @form_id Its number.
+-- @form The scribe's spelling, without points and accents.
+-- @word The form without the editor's hand: abbreviation expanded, spelling unified. May be several words.
+-- @stem Its root, without final letters; null for stop words, abbreviations and single letters.
+create table store.forms (
+    form_id integer not null,
+    form varchar not null,
+    word varchar not null,
+    stem varchar
+);

@@ -1,0 +1,11 @@
+-- One row per word as written, with its form as a number.
+-- @document_id The document.
+-- @position The token's place in the document, from 1.
+-- @form_id Its form.
+-- @editorial True for a bracketed source reference or a section number. Words, affixes, stems and n-grams skip these.
+create table store.tokens (
+    document_id bigint not null,
+    position integer not null,
+    form_id integer not null,
+    editorial boolean not null
+);
