@@ -72,7 +72,8 @@ class Warehouse:
         from chat_db.sefaria import Catalogue
 
         books = Catalogue(self.folder, catalogue, update)
-        paths = books.download(list(titles), category, version, self.database.progress)
+        with self.database.progress.downloads() as show:
+            paths = books.download(list(titles), category, version, show)
         return self.ingest(*paths, labels={"author": author} if author else {})
 
     def sql(self, statement: str) -> pl.DataFrame:

@@ -240,7 +240,7 @@ class _Sync:
 
     def _twin(self, new: Source, forms_digest: str) -> Source | None:
         """A stored file with the same words, unless the new one is labelled as something else."""
-        stated = {name: new.given[name] for name in ("work", "passage") if name in new.given}
+        stated: dict[str, str] = {name: new.given[name] for name in ("work", "passage") if name in new.given}
         if "witness" in new.labels:
             stated["witness"] = new.labels["witness"]
         for other in self.known.values():

@@ -56,7 +56,7 @@ class Unmask(Study):
     )
 
     work: str
-    against: list[str] = []
+    against: list[str] = Field(default_factory=list)
     sample_size: int = Field(500, ge=50)
     words: int = Field(130, ge=2)
     drop: int = Field(5, ge=1)
