@@ -1,5 +1,7 @@
 """Which words are stop words, topic words or censors' substitutes."""
 
+from functools import cache
+
 import polars as pl
 
 from chat_db.hebrew import wordlists
@@ -16,26 +18,32 @@ _LISTS = {
 }
 
 
-def listed_kinds() -> dict[str, str]:
-    """The kind of each listed word and of its inflections."""
-    entries = [
-        (each.replace("-", ""), kind) for name, kind in _LISTS.items() for each in wordlists.words(name)
-    ]
-    inflected = {word: kind for entry, kind in entries for word in wordlists.inflections(entry)}
-    return inflected | {entry.removesuffix("+"): kind for entry, kind in entries}
+@cache
+def _listed() -> tuple[dict[str, str], dict[str, int]]:
+    """The kind of each listed word, and the size of its ending where the list tells it."""
+    entries = [(entry, name) for name in _LISTS for entry in wordlists.words(name)]
+    kinds: dict[str, str] = {}
+    endings: dict[str, int] = {}
+    for entry, name in entries:
+        kinds |= dict.fromkeys(wordlists.inflections(entry)[1:], _LISTS[name])
+    for entry, name in entries:
+        word = entry.removesuffix("+").replace("-", "")
+        kinds[word] = _LISTS[name]
+        masculine = entry.endswith("+") and not word.endswith(("ה", "ות"))
+        if masculine or name in ("names", "function_words"):
+            endings[word] = len(entry.partition("-")[2])
+    return kinds, endings
 
 
 def classify(parsed: pl.DataFrame, corrections: dict[str, bool]) -> pl.DataFrame:
-    """The parsed words with their `kind`. A stop word or a name gets its affixes from its list."""
-    listed = listed_kinds()
+    """The parsed words with their `kind`. The letters of a listed word are never taken for affixes."""
+    listed, endings = _listed()
     corrected = {
         word: "content" if content else "function" if listed.get(word) == "function" else "other"
         for word, content in corrections.items()
     }
-    whole = [*wordlists.words("names"), *wordlists.words("function_words")]
-    endings = {each.replace("-", ""): len(each.partition("-")[2]) for each in whole}
     ending_size = pl.col("base").replace_strict(endings, default=None, return_dtype=pl.Int8)
-    found = look_up(parsed, listed | corrected).select(
+    found = look_up(parsed, listed | corrected, trusted="function").select(
         "word",
         kind="value",
         is_whole=ending_size.is_not_null() & ~pl.col("word").str.contains("[\"']"),

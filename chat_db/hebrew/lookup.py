@@ -7,22 +7,24 @@ from chat_db.hebrew.affixes import splits
 _UNMISTAKABLE = 5  # letters; a shorter word may be the end of another by chance, as בת is of שבת
 
 
-def look_up(parsed: pl.DataFrame, entries: dict[str, str]) -> pl.DataFrame:
+def look_up(parsed: pl.DataFrame, entries: dict[str, str], trusted: str | None = None) -> pl.DataFrame:
     """The `word`, `clitics`, `base` and `value` of the parsed words that are an entry, bare or behind particles.
 
-    The longest entry wins. A short one counts only behind the particles that the parse found.
+    The longest entry wins. A short one counts only behind the particles that the parse found,
+    unless its value is the trusted one.
     """
     table = pl.DataFrame(
         {"base": list(entries), "value": list(entries.values())},
         schema={"base": pl.String, "value": pl.String},
     )
     clitics = pl.col("clitics")
-    long = (pl.col("base").str.len_chars() >= _UNMISTAKABLE) & ~clitics.str.contains("[אק]")
+    sure = (pl.col("base").str.len_chars() >= _UNMISTAKABLE) & ~clitics.str.contains("[אק]")
+    sure |= pl.col("value").eq_missing(trusted) & ~clitics.str.contains("[אקה]")
     return (
         splits(parsed["word"])
         .join(table, on="base", maintain_order="left")
         .join(parsed.select("word", found="clitics"), on="word", maintain_order="left")
-        .filter((clitics == "") | pl.col("found").str.starts_with(clitics) | long)
+        .filter((clitics == "") | pl.col("found").str.starts_with(clitics) | sure)
         .unique("word", keep="first")
         .select("word", "clitics", "base", "value")
     )

@@ -23,14 +23,23 @@ def parse(words: pl.Series, model: Model | None = None) -> pl.DataFrame:
         "word",
         "clitics",
         prefix=prefix_feature(pl.col("clitics"), pl.when(pl.col("root") != "").then("preformative")),
-        suffix=suffix_feature(pl.col("word"), pl.col("ending").str.len_chars()),
-        stem=pl.when(pl.col("root") != "").then("root").otherwise(bare(pl.col("core"))),
+        suffix=suffix_feature(pl.col("word"), _inflection_size()),
+        stem=pl.when(pl.col("root") != "").then("root").otherwise(_bare(pl.col("core"))),
     )
     parsed = frame.join(described, on="word", how="left", maintain_order="left")
     return parsed.with_columns(pl.col("clitics").fill_null(""))
 
 
-def bare(core: pl.Expr) -> pl.Expr:
+def _inflection_size() -> pl.Expr:
+    """How much of the ending is a suffix: not the ה of a root such as ראה, nor the ן of ראשונה."""
+    ending, root = pl.col("ending"), pl.col("root")
+    radical = (
+        (ending == "ה") & root.str.ends_with("ה") & (pl.col("core").str.tail(1) == root.str.slice(-2, 1))
+    )
+    return pl.when(radical).then(0).when(ending == "ונה").then(1).otherwise(ending.str.len_chars())
+
+
+def _bare(core: pl.Expr) -> pl.Expr:
     """The stem of a word without a known root: its core less inner ו and י, if three letters remain."""
     short = core.str.head(1) + core.str.slice(1).str.replace_all("[וי]+(.)", "$1")
     return pl.when(short.str.len_chars() >= 3).then(short).otherwise(core)

@@ -1,6 +1,7 @@
 """One spelling for each word: full and defective, pointed and plain."""
 
 import re
+from functools import cache
 from itertools import product
 
 import polars as pl
@@ -9,15 +10,19 @@ from chat_db.hebrew import wordlists
 from chat_db.hebrew.lookup import look_up
 
 
-def listed_spellings() -> dict[str, str]:
-    """Each listed spelling and its word. A listed spelling overrules another's inflection."""
+@cache
+def _listed() -> tuple[dict[str, str], set[str]]:
+    """Each listed spelling with its word, and those that are verbs. An entry overrules an inflection."""
+    verbs: set[str] = set()
     inflected: dict[str, str] = {}
     listed: dict[str, str] = {}
     for entry in wordlists.words("spellings"):
-        for spelling, word in _pairs(entry):
-            inflected.update(zip(wordlists.inflections(spelling), wordlists.inflections(word), strict=True))
+        for spelling, word in _pairs(entry.removesuffix("!")):
+            forms = wordlists.inflections(spelling)
+            inflected.update(zip(forms, wordlists.inflections(word), strict=True))
+            verbs.update(forms if entry.endswith("!") else ())
             listed[spelling.removesuffix("+")] = word.removesuffix("+")
-    return inflected | listed
+    return inflected | listed, verbs
 
 
 def _pairs(entry: str) -> list[tuple[str, str]]:
@@ -29,11 +34,14 @@ def _pairs(entry: str) -> list[tuple[str, str]]:
 
 def unify(parsed: pl.DataFrame, corrections: dict[str, str]) -> pl.DataFrame:
     """The `spelling` and `word` of those parsed words that are usually spelled otherwise."""
-    listed = listed_spellings()
+    listed, verbs = _listed()
     followed = {spelling: corrections.get(word, word) for spelling, word in listed.items()}
     entries = followed | {word: word for word in corrections.values()} | corrections
     return (
         look_up(parsed, entries)
+        .filter(
+            ~(pl.col("base").is_in(verbs - set(corrections)) & pl.col("clitics").str.contains("[בכלמה]$"))
+        )
         .select(spelling="word", word=pl.col("clitics") + pl.col("value"))
         .filter(pl.col("spelling") != pl.col("word"))
     )

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from chat_db.hebrew.letters import final
+from chat_db.hebrew.letters import medial
 
 DATA = Path(__file__).parent / "data"
 
@@ -36,4 +36,5 @@ def inflections(entry: str) -> list[str]:
     else:
         stem = noun
         endings = ("א", "ת", *_PRONOUNS, *_PLURALS, *_FEMININE_PLURALS)
-    return [noun, *(final(stem + ending) for ending in endings)]
+    stem = medial(stem)
+    return [noun, *(stem + ending for ending in endings)]

@@ -34,15 +34,18 @@ def root_counts(sources: Sources) -> dict[str, float]:
     """The inventory: each attested root, and a measure of how common it is."""
     counts = Counter(sources.jastrow_words["root_norm"].drop_nulls())
     counts.update(sources.bible_words.filter(root_fits="1")["root_norm"].drop_nulls())
+    counts.update(root for root, _ in _word_roots())
     counts.update({root: 100 for _, root in _common_roots()})
     return {root: count for root, count in counts.items() if len(root) in (3, 4)}
 
 
 def examples(sources: Sources, seed: int) -> pl.DataFrame:
-    """All examples, shuffled."""
+    """All examples. A word of data/word_roots.txt overrules what the sources say of it."""
     rng = random.Random(seed)
     rows = [*_biblical(sources, rng), *_rabbinic(sources, rng), *_generated(sources, rng), *_listed(rng)]
-    rng.shuffle(rows)
+    labelled = list(_labelled(rng))
+    overruled = {each.word for each in labelled if each.clitics == ""}
+    rows = [each for each in rows if each.word not in overruled] + labelled
     schema = {"word": str, "clitics": str, "root": str, "weight": float, "level": int, "whole": bool}
     frame = pl.DataFrame(rows, schema=schema, orient="row")
     return frame.filter(pl.col("word").str.contains(f"^[א-ת]{{2,{LONGEST}}}$"))
@@ -91,6 +94,20 @@ def _common_roots() -> list[tuple[str, str]]:
     return [(language, root) for language, *roots in rows for root in roots]
 
 
+def _word_roots() -> list[tuple[str, str]]:
+    entries = [entry.split() for line in wordlists.lines("word_roots") for entry in line.split("|")]
+    return [(root, word) for root, *words in entries for word in words]
+
+
+def _labelled(rng: random.Random) -> Iterator[Example]:
+    for root, entry in _word_roots():
+        word, *inflected = wordlists.inflections(entry)
+        for _ in range(6):
+            yield from _behind(Example(word, "", root, 2.0), "noun", rng, 2)
+        for each in inflected:
+            yield from _behind(Example(each, "", root, 0.5), "noun", rng)
+
+
 def _generated(sources: Sources, rng: random.Random) -> Iterator[Example]:
     verbs = sources.jastrow_words.filter(pl.col("root_norm").str.len_chars() == 3, pos="verb")
     counts = Counter(verbs.select("language", "root_norm").drop_nulls().rows() * _FORMS_PER_ATTESTED_FORM)
@@ -116,5 +133,5 @@ def _listed(rng: random.Random) -> Iterator[Example]:
     for name in wordlists.words("names"):
         found += [*_behind(Example(name, "", None, 2.0, whole=True), "name", rng, 6)] * 2
     for entry in wordlists.words("function_words"):
-        found += [*_behind(Example(entry.replace("-", ""), "", None, 2.0), "function", rng, 8)] * 2
+        found += [*_behind(Example(entry.replace("-", ""), "", None, 2.0), "function", rng, 12)] * 2
     return (each for each in found if not (each.clitics and each.word in taken))

@@ -16,7 +16,7 @@ _PARTICLES = {
     "infinitive": "ו ו ד ש",
     "noun": "ו ו ו ו ה ה ה ה ה ה ב ב ב ב ב ל ל ל ל מ מ מ כ כ ד ד ד ש ש וה וה וב ול ומ וכ שה שב מה דה דב",
     "name": "ו ו ו ל ל ל ב ב מ כ ד ד ש ול וב ומ וד",
-    "function": "ו ו ו ש ש ד ד וש וד כש",
+    "function": "ו ו ו ו ש ש ש ד ד ד וש וד כש ב ל מ",
 }
 PARTICLES = {kind: row.split() for kind, row in _PARTICLES.items()}
 _RARE = [each for each in CLITICS if each and "ק" not in each]
