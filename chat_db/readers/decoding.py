@@ -9,8 +9,11 @@ ENCODINGS = ["utf_8", "utf_16", "cp1255"]
 
 def decode(data: bytes) -> str:
     """The text of a file in UTF-8, UTF-16 or windows-1255, with `\\n` for its line ends."""
-    # Vowel points and markup count as noise to the detector, so no amount of it rules an encoding out.
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False).best()
+    # Hebrew is valid in only one of the three, so the detector's measure of noise is turned down. It counts
+    # points and markup as noise: it refused short texts, and took UTF-8 with one Hebrew word for cp1255.
+    match = from_bytes(
+        data, steps=1, chunk_size=1, threshold=100, cp_isolation=ENCODINGS, preemptive_behaviour=False
+    ).best()
     if match is None:
         raise ChatDbError(
             "It is not text in UTF-8, UTF-16 or windows-1255, or it is damaged. "

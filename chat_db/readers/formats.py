@@ -1,7 +1,6 @@
 """Which reader takes which file, and what holds for the text of them all."""
 
 import re
-from dataclasses import replace
 from importlib import import_module
 from pathlib import PurePath
 
@@ -9,6 +8,7 @@ from chat_db.errors import ChatDbError
 from chat_db.readers.brackets import drop_brackets
 from chat_db.readers.checks import check_hebrew
 from chat_db.readers.model import Book, Document, ReadOptions, SourceFile
+from chat_db.readers.names import HEBREW, some, tidy
 
 # A reader is imported when first needed. It takes the bytes and the options, and returns a Book.
 READERS = {
@@ -52,7 +52,6 @@ _SIGNATURES = {
     "Open it and save it as .docx or .xlsx, without a password.",
 }
 _ZIPPED = (".docx", ".xlsx")
-_HAS_A_LETTER = re.compile(r"[^\W\d_]")
 
 
 def suffix(name: str) -> str:
@@ -74,22 +73,34 @@ def refusal(name: str) -> str | None:
 
 def read(file: SourceFile, data: bytes, options: ReadOptions) -> Book:
     """The documents of one file. Whatever is wrong with it, the error is a ChatDbError."""
-    ending = suffix(file.address)
-    if cause := refusal(file.address) or _refusal_by_content(data, ending):
+    ending = suffix(file.name)
+    if cause := refusal(file.name) or _refusal_by_content(data, ending):
         raise ChatDbError(cause)
     module, function = READERS[ending].split(".")
-    book: Book = getattr(import_module(f"{__package__}.{module}"), function)(data, options)
+    try:
+        book: Book = getattr(import_module(f"{__package__}.{module}"), function)(data, options)
+    except RecursionError:
+        raise ChatDbError("Its content nests too deeply to be read. Save it as plain text.") from None
+    return _finished(book, options)
 
+
+def _finished(book: Book, options: ReadOptions) -> Book:
+    """The book without brackets, if so asked, and without documents that have no Hebrew."""
+    texts = [
+        (drop_brackets(each.text) if options.drop_brackets else each.text).strip() for each in book.documents
+    ]
+    check_hebrew([text for text in texts if text])
     documents: list[Document] = []
-    places = {}
-    for place, document in enumerate(book.documents):
-        text = (drop_brackets(document.text) if options.drop_brackets else document.text).strip()
-        if _HAS_A_LETTER.search(text):
+    places, foreign = {}, []
+    for place, (text, document) in enumerate(zip(texts, book.documents, strict=True)):
+        if HEBREW.search(text):
             places[place] = len(documents)
             documents.append(Document(text, document.passage, document.labels))
-    check_hebrew(documents)
+        elif any(map(str.isalpha, document.text)):
+            foreign.append(document.passage or f"'{tidy(document.text[:30])}'")
+    notes = [f"No Hebrew text, and so no document, in {some(foreign)}."] if foreign else []
     expansions = [(places[at], short, full) for at, short, full in book.expansions if at in places]
-    return replace(book, documents=documents, expansions=expansions)
+    return Book(documents, book.labels, expansions, book.notes + notes)
 
 
 def _refusal_by_content(data: bytes, ending: str) -> str | None:

@@ -25,10 +25,11 @@ class MissingColumnError(ChatDbError):
 
     def __init__(self, column: str, first_row: Iterable[str]) -> None:
         names = [tidy(cell)[:40] for cell in first_row if tidy(cell)]
-        super().__init__(
-            f"It has no column named '{column}'" + (f"; it starts with {some(names)}" if names else "") + ". "
-            f"Give the table a header row with '{column}' in it."
-        )
+        advice = f"Give the table a header row with '{column}' in it."
+        if "file" in map(str.lower, names):
+            advice = "If it labels the files of its folder, name it metadata.csv or metadata.xlsx."
+        start = f"; it starts with {some(names)}" if names else ""
+        super().__init__(f"It has no column named '{column}'{start}. {advice}")
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def from_csv(data: bytes, column: str) -> list[Row]:
         if header := _header(_csv_rows(text[:100_000], *dialect, strict=False), column):
             candidates.append((-len(header[1]), header[0], dialect))
     if not candidates:
-        raise MissingColumnError(column, text.lstrip()[:1000].split("\n")[0].split(","))
+        raise MissingColumnError(column, re.split("[,;\t]", text.lstrip()[:1000].split("\n")[0]))
     widest = min(candidates)[0]
     errors = []
     for width, _, dialect in candidates:
@@ -59,7 +60,7 @@ def from_csv(data: bytes, column: str) -> list[Row]:
 
 def _csv_rows(text: str, delimiter: str, quoting: bool, strict: bool) -> Iterator[Cells]:
     if quoting and strict:  # spaces typed after a quoted cell
-        text = re.sub(f'" +(?=$|{re.escape(delimiter)}(?: *"))', '"', text, flags=re.MULTILINE)
+        text = re.sub(f'" +(?=$|{re.escape(delimiter)})', '"', text, flags=re.MULTILINE)
     reader = csv.reader(
         io.StringIO(text),
         delimiter=delimiter,

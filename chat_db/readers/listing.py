@@ -12,7 +12,8 @@ from chat_db.readers.formats import refusal
 from chat_db.readers.grids import MissingColumnError
 from chat_db.readers.metadata import Metadata, is_metadata, read_metadata
 from chat_db.readers.model import Listing, Problem, ReadOptions, SourceFile
-from chat_db.readers.names import some, tidy
+from chat_db.readers.names import some
+from chat_db.readers.path_labels import keep_namesakes_apart, labels_from_names, tidied
 from chat_db.readers.versions import choose_versions
 from chat_db.readers.walking import Walk, on_disk
 
@@ -26,12 +27,13 @@ def find(path: Path, options: ReadOptions, exclude: Path | None = None) -> Listi
     walk = Walk(exclude.resolve() if exclude else None)
     walk.visit(path)
     listing = Listing(problems=walk.problems, notes=walk.notes)
-    texts = [file for file in walk.files if not is_metadata(os.path.basename(file.address))]  # noqa: PTH119
+    texts = [file for file in walk.files if not is_metadata(file.name)]
     if not walk.files and walk.problems:
         return listing
     tables = _tables(path, walk.files, listing)
 
     described: set[str] = set()
+    works_from_names: set[str] = set()
     unlisted: dict[str, list[str]] = defaultdict(list)
     for file in texts:
         address = file.address
@@ -40,10 +42,11 @@ def find(path: Path, options: ReadOptions, exclude: Path | None = None) -> Listi
             continue
         try:
             rows = [table.labels(relative) for table, relative in governing if table]
-            if cause := refusal(address):
-                raise ChatDbError(cause)
+            if refused := refusal(file.name):
+                raise ChatDbError(refused)
             stated = {name: value for row in rows for name, value in (row or {}).items()}
-            labels = _labels_from_names(file, path, options, stated) | _tidied(options.labels) | stated
+            stated = tidied(options.labels) | stated
+            named = labels_from_names(file, path, options, stated)
         except ChatDbError as error:
             listing.problems.append(Problem(address, str(error)))
             continue
@@ -51,7 +54,12 @@ def find(path: Path, options: ReadOptions, exclude: Path | None = None) -> Listi
             described.add(address)
         elif governing and (nearest := governing[-1][0]):
             unlisted[nearest.address].append(address)
-        listing.files.append(replace(file, labels=labels))
+        if "work" in named and "work" not in stated:
+            works_from_names.add(address)
+        listing.files.append(replace(file, labels=named | stated))
+    listing.notes += keep_namesakes_apart(
+        [file for file in listing.files if file.address in works_from_names]
+    )
 
     choose_versions(listing, options, described | {str(path)})
     for table in filter(None, tables.values()):
@@ -69,7 +77,7 @@ def _tables(path: Path, files: list[SourceFile], listing: Listing) -> dict[str, 
             for name in sorted(filter(is_metadata, os.listdir(folder))):  # noqa: PTH208
                 by_folder[folder].append(on_disk(folder / name, (folder / name).stat()))
     for file in files:
-        if is_metadata(os.path.basename(file.address)):  # noqa: PTH119
+        if is_metadata(file.name):
             by_folder[Path(file.address).parent].append(file)
     own_folder = path if path.is_dir() else path.parent
     tables: dict[str, Metadata | None] = {}
@@ -111,34 +119,3 @@ def _report(table: Metadata, path: Path, unlisted: list[str], listing: Listing) 
         else:
             cause = f"Row {row.number} has labels but no file. Name the file or delete the row."
         listing.problems.append(Problem(table.address, cause))
-
-
-def _tidied(labels: dict[str, str]) -> dict[str, str]:
-    return {tidy(name).lower(): tidy(value) for name, value in labels.items() if tidy(name) and tidy(value)}
-
-
-def _labels_from_names(
-    file: SourceFile, root: Path, options: ReadOptions, stated: dict[str, str]
-) -> dict[str, str]:
-    """The labels in the names of a file and of the folders between it and the path that was given."""
-    labels: dict[str, str] = {}
-    if options.stylo_names:
-        author, _, title = Path(file.address).stem.partition("_")
-        if author.strip() and title.strip():
-            # Two authors may each have written "Responsa", so the work keeps the whole name.
-            labels = {"author": author, "work": f"{author}_{title}", "title": title.replace("_", " ")}
-        elif "work" not in stated:
-            raise ChatDbError("Its name is not Author_Title. Rename it, or give it a row in metadata.csv.")
-    if options.folder_labels:
-        folders = Path(file.address).relative_to(root).parts[:-1]
-        missing = _tidied(dict.fromkeys(options.folder_labels[len(folders) :], "?")).keys()
-        missing -= {"work", "_", *stated, *labels, *_tidied(options.labels)}
-        if missing:
-            raise ChatDbError(
-                f"No folder between it and {root} gives its {' or '.join(sorted(missing))}. "
-                "Move it into one, or ingest the folder above."
-            )
-        for name, folder in zip(options.folder_labels, folders, strict=False):
-            if name.strip() != "_":
-                labels[name] = folder[:-4] if folder.lower().endswith(".zip") else folder
-    return _tidied(labels)

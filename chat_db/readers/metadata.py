@@ -1,6 +1,5 @@
 """A folder's metadata table: which labels it gives to which file."""
 
-import os
 import posixpath
 import re
 from collections import Counter, defaultdict
@@ -86,7 +85,8 @@ def _rows(file: SourceFile) -> list[Row]:
     ending = Path(file.address).suffix.lower()
     if ending in (".xls", ".ods", ".numbers"):
         raise ChatDbError("This kind of spreadsheet is not read. Save it as metadata.xlsx or metadata.csv.")
-    data = load(file)
+    if not (data := load(file)):
+        raise ChatDbError("It is empty. Fill it in or delete it.")
     if ending == ".xlsx" or data.startswith(b"PK\x03\x04"):
         from chat_db.readers.workbooks import from_xlsx
 
@@ -110,7 +110,7 @@ def _rows(file: SourceFile) -> list[Row]:
 
 
 def _path(path: str) -> str:
-    parts = tidy(path).replace("\\", "/").replace(os.sep, "/").split("/")
+    parts = tidy(path).replace("\\", "/").split("/")
     return posixpath.normpath("/".join(part.strip() for part in parts))
 
 

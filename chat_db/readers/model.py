@@ -31,6 +31,10 @@ class SourceFile:
     def address(self) -> str:
         return str(self.path.joinpath(*self.members))
 
+    @property
+    def name(self) -> str:
+        return self.members[-1].rpartition("/")[2] if self.members else self.path.name
+
 
 @dataclass(frozen=True)
 class Problem:

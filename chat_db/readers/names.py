@@ -5,13 +5,16 @@ import unicodedata
 from collections.abc import Sequence
 
 _INVISIBLE = re.compile("[\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+HEBREW = re.compile("[א-ת\ufb1d-\ufb4f]")
+_CONTROL = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f]")
 _POINTS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7]")
 _QUOTES = str.maketrans("״“”׳‘’", "\"\"\"'''")
 
 
 def tidy(name: str) -> str:
     """The name without invisible marks and stray spaces, composed."""
-    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", name)).split())
+    name = _CONTROL.sub("", _INVISIBLE.sub("", name))
+    return " ".join(unicodedata.normalize("NFC", name).split())
 
 
 def unpointed(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import io
 import lzma
+import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -15,7 +16,17 @@ from chat_db.errors import ChatDbError
 from chat_db.readers import limits
 from chat_db.readers.model import SourceFile
 
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, KeyError, OverflowError)
+_ZIP_ERRORS = (
+    RuntimeError,
+    struct.error,
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    ValueError,
+    KeyError,
+    OverflowError,
+)
 _UTF8_FLAG, _PASSWORD_FLAG = 0x800, 0x1
 _opening = Lock()
 

@@ -1,6 +1,7 @@
 """Tables with a `text` column and a row per document. The other columns are its labels."""
 
 import io
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -109,4 +110,7 @@ def _book(rows: list[Row]) -> Book:
             empty.append(str(row.number))
     if empty:
         notes.append(f"No text, and so no document, in row {some(empty)}.")
+    places = Counter((each.passage, *each.labels.items()) for each in documents if each.passage)
+    if twice := [str(place[0]) for place, count in places.items() if count > 1]:
+        notes.append(f"Passage {some(twice)} has more than one row. (A spreadsheet turns 1.10 into 1.1.)")
     return Book(documents, notes=notes)

@@ -36,6 +36,7 @@ class FirstHand:
         self._pairs: list[tuple[str, str]] = []
         self._leave: Container[Element] = ()
         self._silent_until: str | None = None
+        self._is_pairing = False
         self.editors_alone = 0
 
     def read(self, division: Element, leave: Container[Element]) -> tuple[str, list[tuple[str, str]]]:
@@ -152,16 +153,15 @@ class FirstHand:
             self.editors_alone += 1
 
     def _pair(self, abbr: Element, expan: Element) -> None:
-        if self._silent_until:
+        if self._silent_until or self._is_pairing:
             return
-        pieces, pairs = self._pieces, self._pairs
-        self._pieces, self._pairs = [], []
+        pieces, self._pieces, self._is_pairing = self._pieces, [], True
         self._written(abbr)
         short = "".join(self._pieces)
         self._pieces = []
         self._expanded(expan)
         short, full = settle_spacing([short, "".join(self._pieces)])
-        self._pieces, self._pairs = pieces, pairs
+        self._pieces, self._is_pairing = pieces, False
         if short and full:
             self._pairs.append((short, full))
 
@@ -218,13 +218,15 @@ def _edge(element: Element) -> str:
     if kind in _LINES:
         return "\n"
     if kind == "w" and not element.get("part"):
-        neighbours = (element.getprevious(), element.getnext())
-        if any(each is not None and name(each) == "w" for each in neighbours):
-            return " "
-        return LIKELY_SPACE
+        pairs = ((element.getprevious(), element), (element, element.getnext()))
+        return " " if any(_are_adjacent_words(*pair) for pair in pairs) else LIKELY_SPACE
     if kind == "seg" and _may_be_a_word(element):
         return LIKELY_SPACE
     return LIKELY_JOIN if kind in ("add", "del") and _may_be_a_word(element) else ""
+
+
+def _are_adjacent_words(left: Element | None, right: Element | None) -> bool:
+    return left is not None and right is not None and name(left) == name(right) == "w" and not left.tail
 
 
 def _may_be_a_word(element: Element) -> bool:

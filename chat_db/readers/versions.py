@@ -12,7 +12,7 @@ from chat_db.errors import ChatDbError
 from chat_db.readers import sefaria_text
 from chat_db.readers.decoding import decode
 from chat_db.readers.model import Listing, ReadOptions, SourceFile
-from chat_db.readers.names import some, tidy
+from chat_db.readers.names import some, tidy, unpointed
 from chat_db.readers.storage import opened
 
 _GLANCE = 4096
@@ -33,7 +33,8 @@ class _Version:
 def is_translation(language: str, version: str) -> bool:
     """Sefaria files Yiddish and Judeo-Arabic under Hebrew, with `[yi]` or the like after the version."""
     marked = re.search(r"\[([a-z]{2,3})\]\s*$", version)
-    return language.lower() not in _HEBREW or bool(marked and marked[1] not in _HEBREW)
+    code = re.split("[-_.]", unpointed(language).strip().lower())[0]  # he-IL is he
+    return code not in _HEBREW or bool(marked and marked[1] not in _HEBREW)
 
 
 def choose_versions(listing: Listing, options: ReadOptions, described: set[str]) -> None:

@@ -19,6 +19,7 @@ _NOT_TEXT = {
     "noscript",
     "template",
     "nav",
+    "footer",
     "button",
     "select",
     "rt",
@@ -27,7 +28,7 @@ _NOT_TEXT = {
 # As Sefaria, Word, LibreOffice, pandoc and Wikisource mark their notes and controls
 _APPARATUS = re.compile(
     r"(?:mso|sd|end)?(?:foot|end)notes?(?:[-_]?(?:marker|ref|reference|text|anc|sym|back))?"
-    r"|references?|mw-editsection|toc|noprint|printfooter|catlinks",
+    r"|references|mw-editsection|toc|noprint|printfooter|catlinks",
     re.IGNORECASE,
 )
 _APPARATUS_ID = re.compile(r"(?:ftn|edn|sdfootnote|sdendnote)[0-9]+|footnotes|toc")
@@ -96,6 +97,7 @@ def _is_apparatus(element: Element) -> bool:
         return False
     return bool(
         "hidden" in element.attrib
+        or (element.tag == "sup" and element.get("class") == "reference")
         or any(map(_APPARATUS.fullmatch, element.get("class", "").split()))
         or _APPARATUS_ID.fullmatch(element.get("id", ""))
         or _APPARATUS_ROLE.fullmatch(element.get("role", ""))

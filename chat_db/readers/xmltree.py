@@ -1,13 +1,14 @@
 """XML to a tree, without reaching outside the file."""
 
 import re
+from typing import TypeAlias
 
 from lxml import etree
 
 from chat_db.errors import ChatDbError
 from chat_db.readers.decoding import decode
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 
 def parse_xml(data: bytes) -> Element:
