@@ -15,6 +15,7 @@ LIKELY_SPACE = "\x03"
 
 _DOUBT = re.compile(f"[{LIKELY_JOIN}{LIKELY_SPACE}]")
 _WORD = re.compile("[א-ת]+(?:['\"][א-ת]+)*'?")
+_DOUBLED_MARK = re.compile("([׳'])[׳']+(?![א-ת])|([״\"])[״\"]+")  # typed as a letter, and again as an `am`
 _FINALS, _NEVER_LAST = "ךםןףץ", "כמנפצ"
 _PREFIXES = re.compile("ו[בדהכלמש]|ו?ש[בהכמ]|ו?כש")
 
@@ -37,7 +38,7 @@ def settle_spacing(texts: list[str]) -> list[str]:
 def _without_joins(text: str) -> str:
     around = f" \n{LIKELY_JOIN}{LIKELY_SPACE}"
     text = "".join(part.strip(around) for part in text.split(JOIN))
-    text = re.sub("([׳'])[׳']+(?![א-ת])", r"\1", text)  # typed once as a letter and again as a mark
+    text = _DOUBLED_MARK.sub(r"\1\2", text)
     lines = (line.split() for line in text.split("\n"))
     return "\n".join(" ".join(filter(None, (chunk.strip(around) for chunk in line))) for line in lines)
 

@@ -42,6 +42,7 @@ RABBI = "<choice>\n <abbr>\n <c>ר</c>\n <am>׳</am>\n </abbr>\n <expan>רבי</
         ('לאח<unclear>\n <seg type="altChar">\n <c>ר</c>\n <c>ד</c>\n </seg>\n </unclear>', "לאחר"),
         ("<w>אמר</w><w>רבא</w> ומוע<w>ד</w>", "אמר רבא ומועד"),
         ("אמר <app><rdg>רבה</rdg><lem>רבא</lem></app>", "אמר רבא"),
+        ('<abbr>לע"<am>״</am>ז</abbr> <abbr>אמ׳<am>׳</am></abbr>', 'לע"ז אמ׳'),
         ("אמ<!-- a comment -->ר", "אמר"),
     ],
 )
