@@ -18,9 +18,9 @@ _PREFIXES = {
     "both": "ו ב כ ל מ י נ וב וכ ול ומ וי ונ וא ות כב כל כמ מב מל לכ למ לה בה מת ית נת תת",
 }
 _SUFFIXES = {
-    "Hebrew": "ם ים ות תי תם תן נו ני יו יך הם כם תו תך וך ום נם תיו ותם",
-    "Aramaic": "א ין ון אן נא תא יא אה אי נן וי הא כו יי וא ייהו ינהו הון כון והי תון ותא תיה",
-    "both": "ה ו י ך ן ת תה הן כן נך יה הו נה ית וה נת יכי",
+    "Hebrew": "ם ים ות תי תם תן נו ני יו יך הם כם תו תך וך ום נם מו כה תיו ותם",
+    "Aramaic": "א ין ון אן נא תא יא אה אי נן וי הא כו יי וא את או אך אא הי ייהו ינהו הון כון תון ותא תיה",
+    "both": "ה ו י ך ן ת תה הן כן נך יה הו נה ית וה נת כי",
 }
 PREFIXES = {letters: language for language, row in _PREFIXES.items() for letters in row.split()}
 SUFFIXES = {letters: language for language, row in _SUFFIXES.items() for letters in row.split()}

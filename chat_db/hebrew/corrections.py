@@ -19,7 +19,7 @@ _WORD = re.compile("[א-ת]+(?:[\"'][א-ת]+)*'?")
 _MARKS = str.maketrans(dict.fromkeys("״“”„″", '"') | dict.fromkeys("׳‘’′`", "'") | {"־": "-"})
 _ANSWERS = dict.fromkeys(("", "yes", "y", "true", "1", "כן"), True)
 _ANSWERS |= dict.fromkeys(("no", "n", "false", "0", "לא"), False)
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1255"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1255"]
 
 
 @dataclass(frozen=True)
@@ -100,16 +100,20 @@ def _read(path: Path, columns: tuple[str, ...], parse: Callable[..., Any]) -> di
             value = parse(_word(key), *cells)
             if entries.setdefault(key, value) != value:
                 raise ValueError(f"line {lines[key]} says something else of '{key}'")
-        except ValueError as problem:
-            raise ChatDbError(f"{path}, line {line}: {problem}. Correct or delete the row.") from None
+        except ValueError as fault:
+            raise ChatDbError(f"{path}, line {line}: {fault}. Correct or delete the row.") from None
         lines.setdefault(key, line)
+    for key, word in entries.items() if parse is _spelling else ():
+        if entries.get(word, word) != word:
+            problem = f"'{word}' is itself respelled on line {lines[word]}"
+            raise ChatDbError(f"{path}, line {lines[key]}: {problem}. Give both the one final spelling.")
     return entries
 
 
 def _rows(path: Path, columns: tuple[str, ...]) -> Iterator[tuple[int, list[str]]]:
     """The line number and the wanted cells of each row under the header."""
-    lines = io.StringIO(_text(path), newline=None).read().split("\n")
-    if not any(line.strip(" ,;\t") for line in lines):
+    lines = io.StringIO(_text(path), newline=None).readlines()
+    if not any(line.strip(" ,;\t\n") for line in lines):
         return
     start, delimiter, header = _header(path, lines, columns)
     reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
@@ -143,10 +147,11 @@ def _text(path: Path) -> str:
         content = path.read_bytes()
     except OSError as problem:
         raise ChatDbError(f"{path} cannot be read: {problem.strerror}.") from None
-    match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    if match is None:
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0)
+    if not matches:
         raise ChatDbError(f"{path} is not a text file. Save it as 'CSV UTF-8'.")
-    return str(match)
+    # A few Hebrew words are too little to rank the encodings by, so the strictest that fits is taken.
+    return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding)))
 
 
 def _clean(cell: str) -> str:

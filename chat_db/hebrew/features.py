@@ -17,7 +17,7 @@ def cut_features(readings: Readings) -> Iterator[tuple[int, Ints]]:
     r = readings
     particle = last(r.clitics, 1)
     opening = first(r.base, r.base_size, 2)
-    features = [
+    features: list[tuple[int, Ints, Ints | int]] = [
         (GENERAL, r.clitics, first(r.base, r.base_size, 1)),
         (GENERAL, r.clitics, r.preformative),
         (GENERAL, particle, opening),
@@ -39,7 +39,7 @@ def root_features(readings: Readings) -> Iterator[tuple[int, Ints]]:
     r = readings
     preformative, ending = r.preformative[r.cut], r.ending[r.cut]
     shape = (preformative << 12) + r.pattern
-    features = [
+    features: list[tuple[int, Ints, Ints | int]] = [
         (GENERAL, r.rank, r.pattern),
         (GENERAL, r.rank, 0),
         (GENERAL, r.root, 0),

@@ -4,9 +4,10 @@ from functools import cache
 
 import polars as pl
 
-from chat_db.hebrew import wordlists
+from chat_db.hebrew import morphology, wordlists
 from chat_db.hebrew.affixes import prefix_feature, suffix_feature
 from chat_db.hebrew.lookup import look_up
+from chat_db.hebrew.spelling import listed_spellings
 
 # A later list overrules an earlier one, and a listed word overrules another's inflection.
 _LISTS = {
@@ -32,28 +33,37 @@ def _listed() -> tuple[dict[str, str], dict[str, int]]:
         masculine = entry.endswith("+") and not word.endswith(("ה", "ות"))
         if masculine or name in ("names", "function_words"):
             endings[word] = len(entry.partition("-")[2])
-    return kinds, endings
+    spellings, _ = listed_spellings()
+    respelled = {spellings[word]: kind for word, kind in kinds.items() if word in spellings}
+    return respelled | kinds, endings
 
 
 def classify(parsed: pl.DataFrame, corrections: dict[str, bool]) -> pl.DataFrame:
-    """The parsed words with their `kind`. The letters of a listed word are never taken for affixes."""
+    """The parsed words with their `kind`. A listed word is parsed behind particles as it is without them."""
     listed, endings = _listed()
     corrected = {
         word: "content" if content else "function" if listed.get(word) == "function" else "other"
         for word, content in corrections.items()
     }
     ending_size = pl.col("base").replace_strict(endings, default=None, return_dtype=pl.Int8)
-    found = look_up(parsed, listed | corrected, trusted="function").select(
+    kind = pl.col("value")
+    trusted = (kind == "censored") | ((kind == "function") & ~pl.col("clitics").str.contains("ה"))
+    found = look_up(parsed, listed | corrected, trusted)
+    bare = morphology.parse(found["base"].unique()).filter(clitics="").select("stem", "suffix", base="word")
+    whole = ending_size.is_not_null() & ~pl.col("word").str.contains("[\"']")
+    described = found.join(bare, on="base", how="left").select(
         "word",
-        kind="value",
-        is_whole=ending_size.is_not_null() & ~pl.col("word").str.contains("[\"']"),
+        kind=kind,
+        whole=whole,
+        own_stem="stem",
         own_prefix=prefix_feature(pl.col("clitics"), pl.lit("")),
-        own_suffix=suffix_feature(pl.col("word"), ending_size),
+        own_suffix=pl.when(whole).then(suffix_feature(pl.col("word"), ending_size)).otherwise("suffix"),
     )
-    return parsed.join(found, on="word", how="left").select(
+    known = pl.col("whole") | pl.col("own_stem").is_not_null()
+    return parsed.join(described, on="word", how="left").select(
         "word",
-        "stem",
-        prefix=pl.when("is_whole").then("own_prefix").otherwise("prefix"),
-        suffix=pl.when("is_whole").then("own_suffix").otherwise("suffix"),
+        stem=pl.coalesce("own_stem", "stem"),
+        prefix=pl.when("whole").then("own_prefix").otherwise("prefix"),
+        suffix=pl.when(known).then("own_suffix").otherwise("suffix"),
         kind=pl.col("kind").fill_null("other"),
     )

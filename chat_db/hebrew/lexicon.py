@@ -3,11 +3,14 @@
 import hashlib
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 import polars as pl
 
 from chat_db.hebrew import abbreviations, affixes, kinds, morphology, spelling, wordlists
 from chat_db.hebrew.corrections import Corrections, read_corrections
+
+Said = TypeVar("Said")
 
 
 class Lexicon:
@@ -45,9 +48,9 @@ class Lexicon:
         respelled = spelling.unify(parsed, self.corrections.spellings)
         unseen = respelled.select("word").unique().join(parsed, on="word", how="anti")
         words = self._described(pl.concat([parsed, morphology.parse(unseen["word"])]))
-        form, stems = pl.col("form"), self.corrections.stems
-        stem = pl.when(~pl.col("expanded"), pl.col("kind") != "function").then("stem")
-        stem = _corrected(form, stems, pl.when(~pl.col("expanded")).then(_corrected("word", stems, stem)))
+        form, stems = pl.col("form"), self._by_word(self.corrections.stems)
+        found = pl.when(pl.col("kind") != "function").then("stem")
+        stem = _corrected(form, stems, pl.when(~pl.col("expanded")).then(_corrected("word", stems, found)))
         return (
             parts.join(respelled, on="spelling", how="left", maintain_order="left")
             .with_columns(word=pl.coalesce("word", "spelling"))
@@ -70,9 +73,17 @@ class Lexicon:
             .explode("spelling", "part")
         )
 
+    def _by_word(self, entries: dict[str, Said]) -> dict[str, Said]:
+        """Corrections under the words as they are unified, however the scholar spelled them."""
+        if not entries:
+            return entries
+        parsed = morphology.parse(pl.Series(list(entries)))
+        respelled = spelling.unify(parsed, self.corrections.spellings).sort("spelling")
+        return {word: entries[written] for written, word in respelled.iter_rows()} | entries
+
     def _described(self, parsed: pl.DataFrame) -> pl.DataFrame:
-        exceptions = self.corrections.affix_exceptions
-        return kinds.classify(parsed, self.corrections.content_words).with_columns(
+        exceptions = self._by_word(self.corrections.affix_exceptions)
+        return kinds.classify(parsed, self._by_word(self.corrections.content_words)).with_columns(
             prefix=_corrected("word", {word: both[0] for word, both in exceptions.items()}, pl.col("prefix")),
             suffix=_corrected("word", {word: both[1] for word, both in exceptions.items()}, pl.col("suffix")),
         )

@@ -7,19 +7,19 @@ from chat_db.hebrew.affixes import splits
 _UNMISTAKABLE = 5  # letters; a shorter word may be the end of another by chance, as בת is of שבת
 
 
-def look_up(parsed: pl.DataFrame, entries: dict[str, str], trusted: str | None = None) -> pl.DataFrame:
+def look_up(parsed: pl.DataFrame, entries: dict[str, str], trusted: pl.Expr | bool = False) -> pl.DataFrame:
     """The `word`, `clitics`, `base` and `value` of the parsed words that are an entry, bare or behind particles.
 
     The longest entry wins. A short one counts only behind the particles that the parse found,
-    unless its value is the trusted one.
+    unless it is an abbreviation or the match is trusted.
     """
     table = pl.DataFrame(
         {"base": list(entries), "value": list(entries.values())},
         schema={"base": pl.String, "value": pl.String},
     )
-    clitics = pl.col("clitics")
-    sure = (pl.col("base").str.len_chars() >= _UNMISTAKABLE) & ~clitics.str.contains("[אק]")
-    sure |= pl.col("value").eq_missing(trusted) & ~clitics.str.contains("[אקה]")
+    clitics, base = pl.col("clitics"), pl.col("base")
+    sure = (base.str.len_chars() >= _UNMISTAKABLE) | base.str.contains("[\"']") | trusted
+    sure &= ~clitics.str.contains("[אק]")  # these two are rare as particles, and open many words
     return (
         splits(parsed["word"])
         .join(table, on="base", maintain_order="left")

@@ -31,12 +31,14 @@ def parse(words: pl.Series, model: Model | None = None) -> pl.DataFrame:
 
 
 def _inflection_size() -> pl.Expr:
-    """How much of the ending is a suffix: not the ה of a root such as ראה, nor the ן of ראשונה."""
+    """How much of the ending is a suffix: not the ה of a root such as ראה, nor the נ of ראשונה; all the ים of כלים."""
     ending, root = pl.col("ending"), pl.col("root")
     radical = (
         (ending == "ה") & root.str.ends_with("ה") & (pl.col("core").str.tail(1) == root.str.slice(-2, 1))
     )
-    return pl.when(radical).then(0).when(ending == "ונה").then(1).otherwise(ending.str.len_chars())
+    plural = ending.is_in(["מ", "נ"]) & pl.col("core").str.ends_with("י") & root.str.ends_with("ה")
+    size = pl.when(radical).then(0).when(plural).then(2).when(ending == "ונה").then(1)
+    return size.otherwise(ending.str.len_chars())
 
 
 def _bare(core: pl.Expr) -> pl.Expr:
@@ -48,8 +50,9 @@ def _bare(core: pl.Expr) -> pl.Expr:
 def _pieces(words: pl.Series, model: Model) -> pl.DataFrame:
     codes, sizes = pack(words)
     pieces = np.zeros((len(_PIECES), len(words)), np.int64)
+    order = np.argsort(codes)  # words that begin alike look up the same entries
     for start in range(0, len(words), _BATCH):
-        batch = slice(start, start + _BATCH)
+        batch = order[start : start + _BATCH]
         r, best = model.best(codes[batch], sizes[batch])
         cut = r.cut[best]
         pieces[:, batch] = r.clitics[cut], r.preformative[cut], r.core[cut], r.ending[cut], r.root[best]

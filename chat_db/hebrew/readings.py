@@ -6,7 +6,6 @@ Words are packed integers throughout (see `letters`), so one call reads many tho
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 
 from chat_db.hebrew.letters import ALPHABET, BITS, Ints, first, last
 
@@ -97,9 +96,11 @@ def _outline(core: Ints, size: Ints) -> Ints:
 
 def _ranges(keys: Ints, table: Ints) -> tuple[Ints, Ints]:
     """Where each key begins in a sorted table, and how often it is there."""
-    distinct, begin, count = np.unique(table, return_index=True, return_counts=True)
-    found = pl.Series(keys).replace_strict(distinct, np.arange(len(distinct)), default=-1).to_numpy()
-    return begin[found], np.where(found < 0, 0, count[found])
+    begin = np.searchsorted(table, keys)
+    found = np.flatnonzero(table.take(begin, mode="clip") == keys)
+    count = np.zeros_like(begin)
+    count[found] = np.searchsorted(table, keys[found], side="right") - begin[found]
+    return begin, count
 
 
 def _spread(counts: Ints) -> tuple[Ints, Ints]:

@@ -11,7 +11,7 @@ from chat_db.hebrew.lookup import look_up
 
 
 @cache
-def _listed() -> tuple[dict[str, str], set[str]]:
+def listed_spellings() -> tuple[dict[str, str], set[str]]:
     """Each listed spelling with its word, and those that are verbs. An entry overrules an inflection."""
     verbs: set[str] = set()
     inflected: dict[str, str] = {}
@@ -22,7 +22,8 @@ def _listed() -> tuple[dict[str, str], set[str]]:
             inflected.update(zip(forms, wordlists.inflections(word), strict=True))
             verbs.update(forms if entry.endswith("!") else ())
             listed[spelling.removesuffix("+")] = word.removesuffix("+")
-    return inflected | listed, verbs
+    both = inflected | listed
+    return {spelling: both.get(word, word) for spelling, word in both.items()}, verbs
 
 
 def _pairs(entry: str) -> list[tuple[str, str]]:
@@ -34,7 +35,7 @@ def _pairs(entry: str) -> list[tuple[str, str]]:
 
 def unify(parsed: pl.DataFrame, corrections: dict[str, str]) -> pl.DataFrame:
     """The `spelling` and `word` of those parsed words that are usually spelled otherwise."""
-    listed, verbs = _listed()
+    listed, verbs = listed_spellings()
     followed = {spelling: corrections.get(word, word) for spelling, word in listed.items()}
     entries = followed | {word: word for word in corrections.values()} | corrections
     return (

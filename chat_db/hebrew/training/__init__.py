@@ -12,7 +12,7 @@ from chat_db.hebrew.training.examples import examples, root_counts
 from chat_db.hebrew.training.fitting import fit
 from chat_db.hebrew.training.sources import Sources
 
-_EPOCHS = 4
+_EPOCHS = 3
 _SEED = 0
 
 

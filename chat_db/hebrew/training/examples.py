@@ -12,11 +12,13 @@ from chat_db.hebrew import wordlists
 from chat_db.hebrew.affixes import CLITICS
 from chat_db.hebrew.features import GENERAL, WORD
 from chat_db.hebrew.letters import LONGEST
+from chat_db.hebrew.spelling import listed_spellings
 from chat_db.hebrew.training.inflections import Conjugator, particles
 from chat_db.hebrew.training.sources import Sources
 
-_FORMS_OF_A_COMMON_ROOT = 150
-_FORMS_PER_ATTESTED_FORM = 12
+_TAKE_THE_ARTICLE = ("זה", "זו", "זאת", "אלה", "אלו", "כל")
+_FORMS_OF_A_COMMON_ROOT = 50
+_FORMS_PER_ATTESTED_FORM = 4
 
 
 class Example(NamedTuple):
@@ -134,4 +136,10 @@ def _listed(rng: random.Random) -> Iterator[Example]:
         found += [*_behind(Example(name, "", None, 2.0, whole=True), "name", rng, 6)] * 2
     for entry in wordlists.words("function_words"):
         found += [*_behind(Example(entry.replace("-", ""), "", None, 2.0), "function", rng, 12)] * 2
+    found += [Example("ה" + each, "ה", None, 2.0) for each in _TAKE_THE_ARTICLE] * 12
+    spellings, verbs = listed_spellings()
+    for spelling in spellings:
+        kind = "verb he" if spelling in verbs else "noun"
+        if not spelling.startswith(("ל", "ב", "ה")):
+            found += _behind(Example(spelling, "", None, 0.5), kind, rng, 2)
     return (each for each in found if not (each.clitics and each.word in taken))

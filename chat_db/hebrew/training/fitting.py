@@ -12,7 +12,7 @@ from chat_db.hebrew.readings import UNKNOWN_ROOT, Grammar, Readings, read
 Floats = NDArray[np.float64]
 
 _BATCH = 1000
-_RATE = 0.25
+_RATE = 0.15
 _NEGLIGIBLE = 0.003  # a gradient too small to be worth applying
 _STEPS = 12  # of the stored weights, to one unit of log odds
 _SMALLEST = 2  # steps; a smaller weight is dropped, which keeps the file small
@@ -44,7 +44,7 @@ def fit(examples: pl.DataFrame, grammar: Grammar, epochs: int, seed: int) -> Mod
             )
             touched = [
                 _add(total, by_root, gradient),
-                _add(total, by_cut, np.bincount(readings.cut, gradient)),
+                _add(total, by_cut, np.bincount(readings.cut, gradient).astype(float)),
             ]
             places = np.concatenate(touched)
             step = total[places]
