@@ -4,6 +4,7 @@ Methods import what they need when called, so that a query loads no learning or 
 """
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,10 @@ from chat_db.studies import study_class
 
 if TYPE_CHECKING:
     from chat_db.ingest.report import IngestReport
+    from chat_db.outputs.export import Export
+    from chat_db.outputs.report import Report
+    from chat_db.service.refresh import RefreshReport
+    from chat_db.service.status import Status
     from chat_db.studies.runs import Result
 
 
@@ -126,6 +131,87 @@ class Warehouse:
 
         return save_charts(result, Path(folder or self.folder / "charts"))
 
+    def refresh(self, everything: bool = False) -> "RefreshReport":
+        """Takes in changed files, and reruns the studies that they touch, or all.
+
+        A missing file or a failing study does not stop the rest: look at the report's `problems`.
+        """
+        from chat_db.service.refresh import refresh
+
+        return refresh(self.database, everything)
+
+    def status(self) -> "Status":
+        """The corpus, what waits for a refresh, the studies' freshness and the last errors."""
+        from chat_db.service.status import status
+
+        return status(self.database)
+
+    def studies(self) -> pl.DataFrame:
+        """The saved studies, each with its state and finding."""
+        from chat_db.service import freshness
+
+        self._apply_corrections()
+        with self.database.read() as connection:
+            return freshness.as_frame(freshness.check(connection))
+
+    def remove_studies(self, *names: str) -> pl.DataFrame:
+        """Deletes studies, with all their runs and charts."""
+        from chat_db.service import saved
+
+        return saved.remove(self.database, list(names))
+
+    def save_studies(self, path: str | Path, *names: str, force: bool = False) -> list[str]:
+        """Writes the named studies, or all, to a TOML file."""
+        from chat_db.service import study_files
+
+        return study_files.save(self.database, Path(path).expanduser(), list(names), force)
+
+    def load_studies(self, path: str | Path, replace: bool = False) -> pl.DataFrame:
+        """Saves the studies of a TOML file. The next refresh runs them."""
+        from chat_db.service import study_files
+
+        self._apply_corrections()
+        return study_files.load(self.database, Path(path).expanduser(), replace)
+
+    def export(
+        self, source: str, path: str | Path | None = None, format: str | None = None, force: bool = False
+    ) -> "Export":
+        """Writes a study, a table or view, or a query as xlsx, csv, plain-csv, parquet or jsonl."""
+        from chat_db.outputs.export import export
+
+        self._apply_corrections()
+        return export(self.database, source, _path(path), format, force)
+
+    def report(
+        self,
+        study: str | None = None,
+        path: str | Path | None = None,
+        charts: str | Path | None = None,
+        force: bool = False,
+    ) -> "Report":
+        """Writes one self-contained HTML file on a study or on all, and their charts into a folder."""
+        from chat_db.outputs.report import report
+
+        self._apply_corrections()
+        return report(self.database, study, _path(path), _path(charts), force)
+
+    def serve(
+        self,
+        port: int = 8765,
+        every: str | None = None,
+        cron: str | None = None,
+        query_seconds: float = 30,
+        query_memory: int = 2000,
+        announce: Callable[[str], None] = print,
+    ) -> None:
+        """Serves the pages on this computer and refreshes on a schedule, until it is interrupted."""
+        from chat_db.service.schedule import Schedule
+        from chat_db.web.console import Limits
+        from chat_db.web.server import serve
+
+        schedule = Schedule(self.folder, every, cron)
+        serve(self.database, port, schedule, Limits(query_seconds, query_memory), announce)
+
     def _apply_corrections(self) -> None:
         """No answer is given from words and stems that the correction files have outdated."""
         from chat_db.hebrew.lexicon import Lexicon
@@ -136,3 +222,7 @@ class Warehouse:
         if not current:
             self.database.progress.say("Applying changed corrections or word lists to all texts...")
             self.ingest()
+
+
+def _path(given: str | Path | None) -> Path | None:
+    return None if given is None else Path(given).expanduser()

@@ -1,0 +1,134 @@
+"""Writes a table, a query or a whole study to files, with what is needed to cite it."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+import polars as pl
+
+from chat_db.errors import ChatDbError, did_you_mean
+from chat_db.outputs import formats, provenance, targets
+from chat_db.service import freshness, saved
+from chat_db.store import schema
+from chat_db.store.database import Database
+from chat_db.store.query import to_frame
+from chat_db.store.schema import Connection
+from chat_db.store.sqltext import identifier
+
+
+@dataclass(frozen=True)
+class Content:
+    name: str  # for a file that is not given one
+    tables: dict[str, pl.DataFrame]
+    about: provenance.About
+    is_study: bool = False
+
+
+@dataclass(frozen=True)
+class Export:
+    files: pl.DataFrame  # file, table, rows
+    warnings: list[str]
+
+
+def export(
+    database: Database, source: str, path: Path | None = None, format: str | None = None, force: bool = False
+) -> Export:
+    """Exports the study of that name, or else the table or view, or else the result of that query."""
+    format = formats.choose(path, format)
+    if path:
+        targets.require_free(database, [path], force)  # before a long query, not after
+    with database.read() as connection:
+        if source in freshness.names(connection):
+            content = of_study(connection, source)
+        else:
+            content = _of_query(connection, source)
+    path = path or Path(targets.file_name(content.name, formats.ENDINGS[format]))
+    write = _workbook if format == "xlsx" else _files
+    rows = write(database, content, path, format, force)
+    files = pl.DataFrame(rows, schema={"file": pl.String, "table": pl.String, "rows": pl.Int64}, orient="row")
+    return Export(files, provenance.warnings(content.about))
+
+
+def of_study(connection: Connection, name: str) -> Content:
+    """The tables that a study's last good run filled, as the result views show them."""
+    (study,) = freshness.check(connection, name)
+    if study.run_id is None:
+        raise ChatDbError(f"Study '{name}' has no result. {study.warning} Try `chat-db refresh`.")
+    tables = {
+        table: connection.sql(
+            f"select ?::varchar as study, * from history.{table} where run_id = {study.run_id} order by rowid",
+            params=[name],
+        ).pl()
+        for table in saved.result_tables()
+    }
+    filled = {table: frame for table, frame in tables.items() if len(frame)}
+    return Content(
+        name, filled, provenance.describe(connection, f"study {name}", [study.run_id]), is_study=True
+    )
+
+
+def _of_query(connection: Connection, source: str) -> Content:
+    present = schema.present(connection)
+    name, query = "query", source
+    if source.lower() in present:
+        name = re.sub(r"\W+", "_", source.lower())
+        query = "from " + ".".join(map(identifier, source.split(".", 1)))
+    elif not re.match(
+        r"(?i)\W*(select|from|with|values|table|pivot|unpivot|describe|summarize|show)\b|\s*(--|/\*)", source
+    ):
+        hint = did_you_mean(
+            source, [*freshness.names(connection), *(each for each in present if "." not in each)]
+        )
+        raise ChatDbError(f"'{source}' is no study, table, view or query that reads. {hint}")
+    try:
+        frame = to_frame(select(connection, query))
+    except duckdb.Error as error:
+        raise ChatDbError(str(error)) from error
+    about = provenance.describe(connection, query, provenance.runs_behind(connection, query, frame))
+    return Content(name, {name: frame}, about)
+
+
+def select(connection: Connection, query: str) -> duckdb.DuckDBPyRelation:
+    """The rows of one statement that only reads."""
+    kinds = [statement.type.name for statement in connection.extract_statements(query)]
+    if not kinds:
+        raise ChatDbError("The query is empty. Try: from works")
+    if len(kinds) > 1:
+        raise ChatDbError(f"Give one query at a time; this is {len(kinds)}.")
+    relation = connection.sql(query) if kinds[0] in ("SELECT", "MULTI") else None  # a pivot is MULTI
+    if relation is None:
+        raise ChatDbError("Only a query that reads can be run here. `chat-db sql` makes tables of your own.")
+    return relation
+
+
+def _workbook(database: Database, content: Content, path: Path, format: str, force: bool) -> list[tuple]:
+    from chat_db.outputs import workbook
+
+    with targets.writing(database, [path], force) as (draft,):
+        workbook.write(content.tables, content.about, draft)
+    return [(str(path), table, len(frame)) for table, frame in content.tables.items()]
+
+
+def _files(database: Database, content: Content, path: Path, format: str, force: bool) -> list[tuple]:
+    """A file for each table, and one that tells of them."""
+
+    def place(table: str) -> Path:
+        return path.with_name(f"{path.stem}.{table}.{formats.ENDINGS[format]}") if content.is_study else path
+
+    about = path.with_name(f"{path.name}.about.json")
+    paths = [place(table) for table in content.tables]
+    # An earlier export under this name may have had more tables, which would pass for part of this one.
+    leftovers = [place(table) for table in saved.result_tables() if place(table) not in paths]
+    targets.require_free(database, leftovers, force)
+    with targets.writing(database, [*paths, about], force) as drafts:
+        for (table, frame), draft in zip(content.tables.items(), drafts, strict=False):
+            formats.write(table, frame, content.about, draft, format)
+        drafts[-1].write_text(
+            json.dumps(content.about, ensure_ascii=False, indent=2) + "\n", encoding="utf-8"
+        )
+    for leftover in leftovers:
+        leftover.unlink(missing_ok=True)
+    written = [(str(place(table)), table, len(frame)) for table, frame in content.tables.items()]
+    return [*written, (str(about), None, None)]

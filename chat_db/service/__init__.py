@@ -1,0 +1,1 @@
+"""Keeps saved studies in step with a growing corpus, and tells of their state."""

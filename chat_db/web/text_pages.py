@@ -1,0 +1,129 @@
+"""The corpus by author and work, the reader, and the concordance."""
+
+from functools import lru_cache
+
+import polars as pl
+from flask import Blueprint, abort, render_template, request
+
+from chat_db.errors import did_you_mean
+from chat_db.store.database import Database
+from chat_db.store.sqltext import literal
+from chat_db.web import concordance as finder
+from chat_db.web.reader import Text
+from chat_db.web.site import Pages, site
+from chat_db.web.snapshots import stamp
+
+pages = Blueprint("texts", __name__)
+
+DOCUMENTS_A_PAGE = 100
+WORDS_A_PAGE = 1500
+LINES_A_PAGE = 50
+LEVELS = {
+    "word": "word, in any spelling",
+    "form": "exact spelling",
+    "stem": "root",
+    "affix": "prefix or suffix",
+    "letters": "letters in a word",
+}
+BUILT_IN = ("document_id", "work", "passage", "ordinal", "length")
+
+
+@pages.get("/")
+def corpus() -> str:
+    with site().database.read() as connection:
+        works = connection.sql("from works order by author nulls last, work").pl()
+    authors = [(author, own.to_dicts()) for (author,), own in works.group_by("author", maintain_order=True)]
+    return render_template("corpus.html", works=works, authors=authors)
+
+
+@pages.get("/work")
+def work() -> str:
+    name, witness = request.args["name"], request.args.get("witness")
+    with site().database.read() as connection:
+        labels = connection.sql(
+            "from store.labels where work = ? order by witness, ordinal", params=[name]
+        ).pl()
+        if labels.is_empty():
+            known = connection.sql("select work from works").pl()["work"]
+            abort(404, f"There is no work '{name}'. {did_you_mean(name, known)}")
+        chosen = labels.filter(witness=witness) if witness else labels
+        paging = Pages.asked(DOCUMENTS_A_PAGE, len(chosen))
+        shown = chosen.slice(paging.offset, paging.size)
+        openings = connection.execute(
+            "select document_id, left(text, 240) from store.texts"
+            f" where document_id in ({', '.join(map(str, shown['document_id'])) or 'null'})"
+        ).fetchall()
+    shared = {each.name: each[0] for each in labels if each.name not in BUILT_IN and each.n_unique() == 1}
+    return render_template(
+        "work.html",
+        name=name,
+        labels=labels,
+        facts=shared,
+        witnesses=labels["witness"].drop_nulls().unique(maintain_order=True).to_list(),
+        witness=witness,
+        documents=shown.to_dicts(),
+        openings=dict(openings),
+        paging=paging,
+    )
+
+
+@lru_cache(maxsize=2)
+def _text(database: Database, snapshot: object, document_id: int) -> Text:
+    with database.read() as connection:
+        return Text(connection, document_id)
+
+
+@pages.get("/document/<int(max=999999999999999999):document_id>")
+def document(document_id: int) -> str:
+    database = site().database
+    with database.read() as connection:
+        related = connection.sql(
+            f"from store.labels where work = (select work from store.labels where document_id = {document_id})"
+            " order by witness, ordinal"
+        ).pl()
+    if related.is_empty():
+        abort(404, f"There is no document {document_id}. Its work may have been removed.")
+    labels = related.filter(document_id=document_id).row(0, named=True)
+    same_witness = pl.col("witness").eq_missing(labels["witness"])
+    neighbours = dict(related.filter(same_witness).select("ordinal", "document_id").iter_rows())
+    parallels = related.filter(
+        ~same_witness,
+        pl.col("witness").is_not_null(),
+        pl.col("passage") == pl.lit(labels["passage"], pl.String),
+    )
+    text = _text(database, stamp(database), document_id)
+    hit = request.args.get("at", type=int)
+    paging = Pages.asked(WORDS_A_PAGE, len(text), default=((hit or 1) - 1) // WORDS_A_PAGE + 1)
+    return render_template(
+        "document.html",
+        labels=labels,
+        facts={name: value for name, value in labels.items() if name not in BUILT_IN},
+        earlier=neighbours.get(labels["ordinal"] - 1),
+        later=neighbours.get(labels["ordinal"] + 1),
+        parallels=parallels.to_dicts(),
+        pieces=text.page(paging.offset + 1, paging.size, hit, request.args.get("length", 1, type=int)),
+        paging=paging,
+    )
+
+
+@pages.get("/concordance")
+def concordance() -> str:
+    term, level = " ".join(request.args.get("term", "").split()), request.args.get("level", "word")
+    if level not in LEVELS:
+        abort(400, f"There is no level '{level}'. {did_you_mean(level, LEVELS)}")
+    form = {"term": term, "level": level, "levels": LEVELS, "work": request.args.get("work")}
+    if not term:
+        return render_template("concordance.html", **form)
+    database = site().database
+    hits = finder.find(database, stamp(database), term, level)
+    places = (
+        hits.places.filter(pl.col("work").is_in(hits.works.filter(work=form["work"])["work"].to_list()))
+        if form["work"]
+        else hits.places
+    )
+    paging = Pages.asked(LINES_A_PAGE, len(places))
+    with database.read() as connection:
+        lines = finder.lines(connection, places.slice(paging.offset, paging.size))
+    query = f"from concordance({literal(term)}, level := {literal(level)}, width := {finder.WIDTH})"
+    query += f"\nwhere work = {literal(request.args['work'])}" if form["work"] else ""
+    return render_template("concordance.html", **form, hits=hits, lines=lines, paging=paging, query=query)
