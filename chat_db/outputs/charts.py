@@ -12,7 +12,7 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from chat_db.outputs import plots
+from chat_db.outputs import landscapes, plots
 from chat_db.outputs.files import replacing
 from chat_db.studies import exhibits
 from chat_db.studies.exhibits import Chart
@@ -24,6 +24,8 @@ DRAWERS: dict[type[Chart], Callable[[Figure, Any], None]] = {
     exhibits.Shares: plots.shares,
     exhibits.Grid: plots.grid,
     exhibits.Strips: plots.strips,
+    exhibits.Tree: landscapes.tree,
+    exhibits.Map: landscapes.style_map,
 }
 
 STYLE: dict[Any, Any] = {

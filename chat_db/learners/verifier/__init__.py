@@ -1,0 +1,1 @@
+"""The evidence that two texts have one author, and its calibration."""

@@ -1,0 +1,15 @@
+-- One row per run, pair and piece of evidence.
+-- @run_id The run (see runs).
+-- @questioned The work in question.
+-- @candidate The work that it is compared with, or an author whose works are taken together.
+-- @evidence What was measured.
+-- @value The measure; higher is more alike.
+-- @log_odds What it adds to the natural log odds of one author. A pair's rows add up to its verdict.
+create table history.evidence (
+    run_id integer not null,
+    questioned varchar not null,
+    candidate varchar not null,
+    evidence varchar not null,
+    value double not null,
+    log_odds double not null
+);

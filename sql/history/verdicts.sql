@@ -1,0 +1,25 @@
+-- One row per run, questioned work and candidate.
+-- @run_id The run (see runs).
+-- @questioned The work in question.
+-- @candidate The work that it is compared with, or an author whose works are taken together.
+-- @probability The probability of one author, at even prior odds.
+-- @verdict same, different or undecided.
+-- @pooled_works The works that stand for the candidate, if that is an author.
+-- @questioned_words Words of the questioned work that were weighed, after shared text was taken out.
+-- @candidate_words The same for the candidate.
+-- @impostors Other works that the pair was measured against. Works in one style count as one, short ones as less.
+-- @shared_text The share of one text that is word for word in the other; the larger of the two shares.
+-- @caution Why the answer is less sure than it could be, or why the pair was not judged.
+create table history.verdicts (
+    run_id integer not null,
+    questioned varchar not null,
+    candidate varchar not null,
+    probability double not null,
+    verdict varchar not null,
+    pooled_works varchar[],
+    questioned_words integer not null,
+    candidate_words integer not null,
+    impostors double not null,
+    shared_text double not null,
+    caution varchar
+);
