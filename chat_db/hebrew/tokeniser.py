@@ -27,12 +27,13 @@ _SILENT = (
 )
 _PREFIX = "(?:ו?(?:כש|מש|ש|ד)?[בכלמ]?ה?)"
 _WORD = f"{_L}+(?:[\"']{_L}+)*'?"
-_NUMERAL = "(?:ת{1,2}[\"']?[קרש]?|[קרש])?[\"']?(?:ט\"?[וז]|[יכלמנסעפצ]?[\"']?[א-ט]?)'?"  # may match nothing
+_UNITS = '(?:ט"?[וז]|[יכלמנסעפצ](?:"?[א-ט])?|[א-ט])'
+_NUMERAL = f'(?:(?:ת(?:"?[קרשת]){{0,2}}|[קרש])(?:"?{_UNITS})?|{_UNITS})\'?'
 # Inside single quotes, these keep their geresh instead of closing the quotation.
 _TRUNCATED = f"{_PREFIX}(?:{_L}|כו|גו|גמ|תוס|מתני|פי|סי|אפי|שנ)'"
 
 _SPELLING_RULES = [
-    ("''", '"'),
+    ("''|\"\"", '"'),
     # A note mark or a restored letter inside a word
     (rf"({_L})\*+({_L})", "$1$2"),
     (rf"({_L})\[({_L}{{1,4}})\]", "$1$2"),
@@ -40,7 +41,7 @@ _SPELLING_RULES = [
     (rf"({_L})\(({_L}{{1,2}})\)({_L})", "$1$2$3"),
     # Divine names, broken out of reverence
     ("א-(לו?[הק](?:ים|ינו|יך|יו|יכם|יהם|יה|י|ות|ותו|א)?|ל|לי|דני)($|[^א-ת])", "א$1$2"),
-    (f'(^|[^א-ת"]){"(" + _PREFIX + ")"}(?:(י)-(ה)|(ש)-(די))($|[^א-ת-])', "$1$2$3$4$5$6$7"),
+    (f'(^|[^א-ת"])({_PREFIX})(?:(י)-(ה)|(ש)-(די))($|[^א-ת-])', "$1$2$3$4$5$6$7"),
     # A quotation that opens after a prefix is no abbreviation
     (f'(^|[^א-ת"])({_PREFIX})"({_L}{{3}}|{_L}{{2}}(?: {_L}+){{0,6}}[.,?!]?"(?:$|[^א-ת]))', "$1$2 $3"),
     # A closing single quote is no geresh
@@ -53,9 +54,12 @@ _SPELLING_RULES = [
 _OPEN, _CLOSE = "\x01", "\x02"
 _NUMBER = f"(?:{_NUMERAL}|[0-9]+)"
 _SECTION = "(?:סימן|סי'|שאלה|תשובה|פרק|הלכה|סעיף|דף)"
-_SECTION_NUMBER = rf"(?m)^[ \t]*{_SECTION}[ \t]+{_NUMBER}(?:[ \t]*[.:)\]]|[ \t\r]*$)|^\s*סימן {_NUMBER}\s"
+_SECTION_NUMBER = (
+    rf"(?m)^[ \t]*(?:{_SECTION}[ \t]+{_NUMBER}(?:[ \t]*[.:)\]]|[ \t\r]*$)|סימן {_NUMBER}\s)"
+    rf"|\A\s*{_NUMBER}[.)]?[ \t]*\n"
+)
 _CUE = f"(?:{_PREFIX}(?:שם|דף|פרק|סימן|לעיל|לקמן|עיין|ראה|עמוד)|{_L}+[\"']{_L}*|[0-9]+)"
-_GAP = r"[ ,.:;\-–]"
+_GAP = r"[ ,.:;/|\-–]"
 _ANY = f"[א-ת0-9\"']+{_GAP}+"
 _TAIL = f"(?:{_GAP}+[א-ת0-9\"']+){{0,6}}{_GAP}*"
 _REFERENCE = (

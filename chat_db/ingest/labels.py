@@ -84,6 +84,7 @@ def build(connection: Connection, sources: dict[int, Source]) -> pl.DataFrame:
 def _typed(values: pl.Series) -> pl.Series:
     if not values.str.contains(_NUMBER).all():
         return values
+    values = values.str.replace(r"\.0+$", "")  # as a spreadsheet may write a year
     return values.cast(pl.Float64 if values.str.contains(".", literal=True).any() else pl.Int64)
 
 

@@ -32,6 +32,7 @@ def preview(database: Database, paths: list[Path], options: ReadOptions | None) 
             source.relabel(address, each.file.labels)
             source.own = each.book.labels
             works.add(source.labels["work"])
+            report.notes += [f"{address}: {note}" for note in each.book.notes]
             report.files["would be read"] += 1
             for document, length in zip(each.book.documents, each.lengths, strict=True):
                 labels = source.labels | document.labels

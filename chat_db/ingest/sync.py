@@ -232,6 +232,7 @@ class _Sync:
         )
         source.content_digest, source.forms_digest = prepared.content_digest, prepared.forms_digest
         self.seen.add(source.source_id)
+        self.report.notes += [f"{file.address}: {note}" for note in prepared.book.notes]
         return source
 
     def _is_removed(self, work: str) -> bool:

@@ -7,6 +7,7 @@ import polars as pl
 from scipy import sparse
 
 from chat_db.errors import ChatDbError, did_you_mean
+from chat_db.learners.data import Data
 from chat_db.progress import Progress
 from chat_db.store.schema import Connection
 from chat_db.store.sqltext import literal
@@ -28,6 +29,11 @@ class Matrix:
     def rows(self, condition: pl.Expr) -> np.ndarray:
         """The numbers of the samples that meet a condition."""
         return self.samples.select(pl.arg_where(condition)).to_series().to_numpy()
+
+    @property
+    def data(self) -> Data:
+        """The same as learners take it."""
+        return Data(self.counts, self.frequencies, self.features["family"].rank("dense").to_numpy())
 
 
 def id_list(documents: pl.DataFrame) -> str:

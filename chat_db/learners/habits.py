@@ -1,0 +1,61 @@
+"""Naive Bayes for scribes: over forms, or over the choices that a scribe makes among a word's spellings."""
+
+from typing import Self
+
+import numpy as np
+from scipy.special import log_softmax
+
+from chat_db.learners.validation import assign_folds, probabilities, splits
+
+SMOOTHING = [1.0, 0.3, 0.1]
+WORD_PRIOR = 10  # times the smoothing: how many occurrences the other scribes' habit counts for
+
+
+class HabitBayes:
+    """Multinomial Naive Bayes with even priors, with one distribution for each group of columns.
+
+    With a single group that is the usual model. With a group per word, a text's subject drops out, only the
+    choice among spellings counts, and a scribe who seldom wrote a word is taken to spell it as the others do.
+    Counts enter as logarithms, since a scribe who repeats a spelling does not choose it anew each time. The
+    smoothing is chosen by cross-validation inside the training samples.
+    """
+
+    def __init__(self, groups: np.ndarray, seed: int = 0) -> None:
+        self.groups = groups
+        self.seed = seed
+
+    def fit(self, counts: np.ndarray, y: np.ndarray, passages: np.ndarray) -> Self:
+        inputs = np.log1p(counts)
+        inner = splits(assign_folds(y, passages, self.seed))
+        inner = [(train, test) for train, test in inner if len(set(y[train])) == len(set(y))]
+
+        def loss(smoothing: float) -> float:
+            scores = np.zeros((len(y), y.max() + 1))
+            for train, test in inner:
+                scores[test] = inputs[test] @ self._log_rates(inputs[train], y[train], smoothing).T
+            return -float(np.log(probabilities(scores, scores, y)[np.arange(len(y)), y]).sum())
+
+        self.log_rates_ = self._log_rates(inputs, y, min(SMOOTHING, key=loss))
+        return self
+
+    def _shares(self, totals: np.ndarray) -> np.ndarray:
+        return totals / np.bincount(self.groups, totals)[self.groups]
+
+    def _log_rates(self, inputs: np.ndarray, y: np.ndarray, smoothing: float) -> np.ndarray:
+        prior = WORD_PRIOR * self._shares(inputs.sum(axis=0) + 0.1) if self.groups.any() else 1.0
+        totals = [inputs[y == label].sum(axis=0) + smoothing * prior for label in range(y.max() + 1)]
+        return np.log([self._shares(each) for each in totals])
+
+    def scores(self, counts: np.ndarray) -> np.ndarray:
+        return log_softmax(np.log1p(counts) @ self.log_rates_.T, axis=1)
+
+    def evidence(self, counts: np.ndarray, label: int, rival: int) -> np.ndarray:
+        """How much each column of one sample speaks for a class against another."""
+        return np.log1p(counts) * (self.log_rates_[label] - self.log_rates_[rival])
+
+    def weights(self) -> np.ndarray:
+        """Per class, how much more it uses each column than any other class does, as a log ratio."""
+        rates = self.log_rates_
+        return np.array(
+            [row - np.delete(rates, label, axis=0).max(axis=0) for label, row in enumerate(rates)]
+        )

@@ -1,0 +1,122 @@
+"""The second paper's network. It gives few details of the Guterman-Boger method, so this is our reading."""
+
+from typing import Self
+
+import numpy as np
+from scipy.special import expit
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.extmath import randomized_svd
+
+BATCHES = 8  # in an epoch
+RATES = (0.02, 0.2, 0.2, 0.2)  # for the inputs' weights, and for the three small groups of weights after them
+
+
+class Network(ClassifierMixin, BaseEstimator):
+    """One hidden layer of sigmoid units and a sigmoid output per class, started from principal components.
+
+    It is trained by back-propagation with Adam. In each epoch a share of the inputs is hidden at random:
+    whether a stem turns up in one sample is much a matter of luck, and the network must not rely on it.
+
+    Attributes:
+        relevance_: Each input's share of the variance that the inputs send to the hidden units.
+        coef_: Per class, how much each input raises its output, on average over the training samples.
+    """
+
+    def __init__(
+        self,
+        hidden: int = 5,
+        dropout: float = 0.5,
+        decay: float = 0.003,
+        epochs: int = 150,
+        random_state: int = 0,
+    ) -> None:
+        self.hidden = hidden
+        self.dropout = dropout
+        self.decay = decay
+        self.epochs = epochs
+        self.random_state = random_state
+
+    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
+        self.classes_, codes, sizes = np.unique(y, return_inverse=True, return_counts=True)
+        self.mean_ = X.mean(axis=0)
+        inputs = (X - self.mean_).astype(np.float32)
+        _, spread, components = randomized_svd(inputs, min(self.hidden, *inputs.shape), random_state=0)
+        shapes = [(inputs.shape[1], self.hidden), (self.hidden,), (self.hidden, len(sizes)), (len(sizes),)]
+        weights = [np.zeros(shape, np.float32) for shape in shapes]
+        weights[0][:, : len(spread)] = components.T / np.maximum(spread / np.sqrt(len(y)), 0.1)
+        importance = len(y) / len(sizes) / sizes[codes]  # every class weighs the same
+        self._train(
+            weights, inputs, np.eye(len(sizes), dtype=np.float32)[codes], importance.astype(np.float32)
+        )
+        self.inner_, self.inner_bias_, self.outer_, self.outer_bias_ = (
+            each.astype(float) for each in weights
+        )
+        variance = X.var(axis=0) * (self.inner_**2).sum(axis=1)
+        self.relevance_ = variance / max(variance.sum(), 1e-300)
+        units = self._units(X)
+        self.coef_ = (self.inner_ * (units * (1 - units)).mean(axis=0) @ self.outer_).T
+        return self
+
+    def _train(
+        self, weights: list[np.ndarray], inputs: np.ndarray, targets: np.ndarray, importance: np.ndarray
+    ) -> None:
+        random = np.random.default_rng(self.random_state)
+        inner, inner_bias, outer, outer_bias = weights
+        means, squares = ([np.zeros_like(each) for each in weights] for _ in range(2))
+        step = 0
+        for epoch in range(self.epochs):
+            thinned = inputs * (random.random(inputs.shape, np.float32) >= self.dropout) / (1 - self.dropout)
+            for rows in np.array_split(random.permutation(len(inputs)), min(BATCHES, len(inputs))):
+                batch = thinned[rows]
+                units = expit(batch @ inner + inner_bias)
+                error = (
+                    (expit(units @ outer + outer_bias) - targets[rows]) * importance[rows, None] / len(rows)
+                )
+                back = error @ outer.T * units * (1 - units)
+                slopes = [
+                    batch.T @ back + self.decay * inner,
+                    back.sum(axis=0),
+                    units.T @ error,
+                    error.sum(axis=0),
+                ]
+                step += 1
+                for own, slope, mean, square, rate in zip(
+                    weights, slopes, means, squares, RATES, strict=True
+                ):
+                    mean += 0.1 * (slope - mean)
+                    square += 0.001 * (slope**2 - square)
+                    own -= (
+                        rate * (1 - epoch / self.epochs) * mean / (np.sqrt(square / (1 - 0.999**step)) + 1e-8)
+                    )
+
+    def _units(self, X: np.ndarray) -> np.ndarray:
+        return expit((X - self.mean_) @ self.inner_ + self.inner_bias_)
+
+    def decision_function(self, X: np.ndarray) -> np.ndarray:
+        return self._units(X) @ self.outer_ + self.outer_bias_
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return self.classes_[self.decision_function(X).argmax(axis=1)]
+
+
+class PrunedNetwork(ClassifierMixin, BaseEstimator):
+    """Trains a network, drops its least relevant inputs, and trains another. The paper kept 140 of 480."""
+
+    def __init__(self, keep: float = 0.33, random_state: int = 0) -> None:
+        self.keep = keep
+        self.random_state = random_state
+
+    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
+        self.full_ = Network(random_state=self.random_state).fit(X, y)
+        self.classes_ = self.full_.classes_
+        self.kept_ = np.argsort(-self.full_.relevance_, kind="stable")[: max(1, int(self.keep * X.shape[1]))]
+        self.pruned_ = Network(random_state=self.random_state).fit(X[:, self.kept_], y)
+        self.coef_ = np.zeros_like(self.full_.coef_)
+        self.coef_[:, self.kept_] = self.pruned_.coef_
+        return self
+
+    def decision_function(self, X: np.ndarray) -> np.ndarray:
+        return self.pruned_.decision_function(X[:, self.kept_])
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return self.pruned_.predict(X[:, self.kept_])

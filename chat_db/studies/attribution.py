@@ -1,0 +1,77 @@
+"""From the classes of an unlabelled work's samples to an answer for the work as a whole."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from chat_db.learners.novelty import Nearness
+from chat_db.learners.validation import wilson
+from chat_db.studies.predictions import NONE, UNDECIDED
+from chat_db.studies.strangers import MIN_WORDS, Strangers
+
+COLUMNS = ["questioned", "candidate", "share", "samples", "answer", "reason"]
+
+
+@dataclass(frozen=True)
+class Answers:
+    predictions: pl.DataFrame
+    attributions: pl.DataFrame
+    sentence: str
+
+
+def _by_vote(best: str, share: float, count: int) -> tuple[str, str]:
+    if wilson(share, count).low > 0.5:
+        return best, "most of its samples go there"
+    return UNDECIDED, "no class has a clear majority of its samples"
+
+
+def _by_nearness(best: str, share: float, nearness: Nearness | None, classes: list[str]) -> tuple[str, str]:
+    if not nearness:
+        return UNDECIDED, f"ruling out other hands takes {MIN_WORDS:,} words of it and of each class"
+    if nearness.foreign:
+        return NONE, "it is about as far from its nearest class as different classes are from each other"
+    if not nearness.belongs:
+        return UNDECIDED, "it is not near enough to any class to rule out another hand"
+    if classes[nearness.label] != best or share <= 0.5:
+        return UNDECIDED, "its samples are divided among the classes"
+    return best, "most of its samples go there, and it is far nearer to that class than to any other"
+
+
+def attribute(
+    guesses: pl.DataFrame,
+    samples: pl.DataFrame,
+    classes: list[str],
+    learned: bool,
+    strangers: Strangers | None,
+) -> Answers:
+    """`guesses` are the rows of `predictions` for the samples. Without `strangers`, one class must be right."""
+    predictions, table, sentences = [], [], []
+    for (work,), own in guesses.group_by("work", maintain_order=True):
+        shares = {name: (own["predicted"] == name).sum() / len(own) for name in classes}
+        best = max(shares, key=lambda name: shares[name])
+        if not learned:
+            answer, reason = UNDECIDED, "the label is not recognised clearly better than by chance"
+        elif strangers:
+            nearness, foreign = strangers.judge(work, samples.filter(work=work))
+            answer, reason = _by_nearness(best, shares[best], nearness, classes)
+            own = own.with_columns(
+                predicted=pl.when(pl.Series(foreign)).then(pl.lit(NONE)).otherwise("predicted")
+            )
+            own = own.with_columns(score=pl.when(pl.col("predicted") != NONE).then("score"))
+        else:
+            answer, reason = _by_vote(best, shares[best], len(own))
+        predictions.append(own)
+        table += [(work, name, share, len(own), answer, reason) for name, share in shares.items()]
+        named = (own["predicted"] == answer).sum()
+        sentences.append(
+            {NONE: f"{work} goes to none of these.", UNDECIDED: f"{work} is undecided."}.get(
+                answer, f"{work} goes to {answer} ({named} of {len(own)} samples)."
+            )
+        )
+    sentence = (
+        " ".join(sentences) if len(sentences) <= 4 else f"{len(sentences)} unlabelled works were judged."
+    )
+    attributions = pl.DataFrame(table, schema=COLUMNS, orient="row").with_columns(
+        model=pl.lit(guesses["model"][0])
+    )
+    return Answers(pl.concat(predictions), attributions, sentence)

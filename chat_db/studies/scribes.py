@@ -1,0 +1,291 @@
+"""The first paper's Problem 3: from which witness is this fragment?"""
+
+from pathlib import PurePath
+from typing import Literal
+
+import numpy as np
+import polars as pl
+from pydantic import Field
+
+from chat_db.errors import ChatDbError
+from chat_db.learners import validation
+from chat_db.learners.habits import HabitBayes
+from chat_db.studies import holdout
+from chat_db.studies.attribution import COLUMNS
+from chat_db.studies.base import Findings, Study, Tables, listing, metrics
+from chat_db.studies.corpus import Corpus, Matrix, id_list
+from chat_db.studies.exhibits import Exhibit, Shares, Table
+from chat_db.studies.inputs import Inputs
+from chat_db.studies.predictions import (
+    UNDECIDED,
+    confusion,
+    figure_row,
+    figures,
+    prediction_rows,
+    strongest_features,
+    weight_rows,
+    with_places,
+)
+from chat_db.studies.spellings import ByEntropy, ByVariants, Choice
+
+MIN_PASSAGES = 5
+WHOLE = 10**9  # a sample size that leaves every document whole
+SURE = 0.8
+MIN_SPELLINGS = 5  # occurrences of chosen forms that a fragment needs
+SAME_TEXT = 0.25  # of a fragment's pairs of words, found in the witnesses
+
+
+class Scribes(Study):
+    method = (
+        "Only passages that several witnesses have are used, and all witnesses of a passage stay in one fold. With "
+        "forms, those that occur often enough are ranked by H', which is high for a form that the witnesses of one "
+        "passage use unevenly, and Naive Bayes learns from the top ones (after Koppel, Mughaz and Akiva). With "
+        "variants, it learns which spelling of each word a scribe prefers, and is tested on texts that it has not "
+        "seen. Ranking, grouping and smoothing come from the training passages alone, and the probabilities are "
+        "calibrated on the held-out ones."
+    )
+    limits = (
+        "A fragment's probability assumes that it comes from one of these witnesses. One from another manuscript "
+        "goes to the witness that spells most like it. The habits of a modern transcriber count as the scribe's."
+    )
+
+    features: Literal["forms", "variants"] = "forms"
+    hold_out: str | None = None
+    min_count: int = Field(10, ge=1)
+    top: int = Field(200, ge=2)
+
+    def default_name(self) -> str:
+        return "scribes" if self.features == "forms" else "scribes by variants"
+
+    def inputs(self) -> Inputs:
+        labels = [self.hold_out] if self.hold_out else []
+        return Inputs(self.where, labels=labels, families=[self.features, "words"], witnessed=True)
+
+    def run(self, corpus: Corpus) -> Findings:
+        shared, fragments, notes = self._documents(corpus)
+        matrix = corpus.matrix(pl.concat([shared, fragments]), [self.features], WHOLE)
+        samples = with_places(matrix.samples).with_columns(label="witness")
+        known = samples.head(len(shared))
+        classes = known["label"].unique().sort().to_list()
+        y = known["label"].replace_strict(classes, range(len(classes))).to_numpy()
+        passages = known.select(pl.struct("work", "passage").rank("dense")).to_series().to_numpy()
+        folds, protocol = self._folds(shared, y, passages)
+        holdout.require_every_class(y, folds, classes)
+        chooser = (
+            ByEntropy(corpus, matrix, self.min_count, self.top)
+            if self.features == "forms"
+            else ByVariants(corpus, matrix, known)
+        )
+
+        def learn(rows: np.ndarray) -> tuple[HabitBayes, Choice, np.ndarray]:
+            choice = chooser.choose(known[rows])
+            counts = matrix.counts[:, choice.columns].toarray()
+            return (
+                HabitBayes(choice.groups, self.seed).fit(counts[rows], y[rows], passages[rows]),
+                choice,
+                counts,
+            )
+
+        scores = np.zeros((len(y), len(classes)))
+        with corpus.progress.task("Cross-validating", len(validation.splits(folds))) as advance:
+            for train, test in validation.splits(folds):
+                model, _, counts = learn(train)
+                scores[test] = model.scores(counts[test])
+                advance(1)
+        accuracy, balanced = validation.accuracies(y, scores.argmax(axis=1), passages, self.seed)
+        model, choice, counts = learn(np.arange(len(y)))
+        chances = validation.held_out_probabilities(scores, y, folds)
+        used = matrix.features[choice.columns]
+        tables = {
+            "predictions": prediction_rows(known, self.features, classes, scores, chances, folds),
+            "feature_weights": weight_rows(used, model.weights(), classes, self.features),
+            "metrics": metrics(
+                [
+                    figure_row("accuracy", None, accuracy),
+                    figure_row("balanced_accuracy", None, balanced),
+                    ("chance", None, 1 / len(classes)),
+                    ("samples", None, len(y)),
+                    ("features", None, len(used)),
+                ]
+            ),
+        }
+        finding = (
+            f"A passage is given to the right one of {len(classes)} witnesses in {accuracy} of cases, {protocol}; "
+            f"chance is {1 / len(classes):.0%}."
+        )
+        if len(fragments):
+            found = counts[len(y) :]
+            chances = validation.probabilities(model.scores(found), scores, y)
+            doubts = self._doubts(corpus, matrix, len(y), found, balanced.low > 1 / len(classes))
+            rows = prediction_rows(samples.tail(len(found)), self.features, classes, chances, chances)
+            assigned, sentence = self._assign(fragments, found, chances, doubts, model, used, classes)
+            tables = {
+                name: pl.concat([tables[name], extra]) if name in tables else extra
+                for name, extra in assigned.items()
+            } | {
+                "metrics": tables["metrics"],
+                "predictions": pl.concat([tables["predictions"], rows]),
+            }
+            finding += " " + sentence
+            notes.append(self.limits)
+        return Findings(finding, tables, notes)
+
+    def _documents(self, corpus: Corpus) -> tuple[pl.DataFrame, pl.DataFrame, list[str]]:
+        """The passages that several witnesses share, and the fragments: documents without a witness."""
+        documents = corpus.documents.filter(pl.col("length") > 0)
+        named = documents.drop_nulls("witness")
+        shared = named.drop_nulls("passage").filter(pl.col("witness").n_unique().over("work", "passage") > 1)
+        if shared.is_empty():
+            raise ChatDbError(
+                "No passage has two witnesses. Give the files of one `work` each a `witness` in metadata.csv, and "
+                "see that they name their passages alike: by TEI ids, headings or a `passage` column."
+            )
+        sizes = dict(
+            shared.group_by("witness")
+            .agg(pl.struct("work", "passage").n_unique())
+            .sort("witness")
+            .iter_rows()
+        )
+        if few := [f"'{name}' has {size}" for name, size in sizes.items() if size < MIN_PASSAGES]:
+            raise ChatDbError(
+                f"Too few shared passages: {listing(few)}, and a witness needs {MIN_PASSAGES}. "
+                "Add passages, or leave the witness out with --where."
+            )
+        notes = []
+        if len(named) > len(shared):
+            notes.append(
+                f"{len(named) - len(shared):,} documents were left out: no other witness has their passage."
+            )
+        if shared.group_by("work").agg(pl.col("witness").unique().sort())["witness"].n_unique() > 1:
+            notes.append(
+                "The works do not all have the same witnesses, so a passage's text alone narrows the choice and "
+                "the accuracy is flattered. Study one work at a time with --where."
+            )
+        return shared, documents.filter(pl.col("witness").is_null()), notes
+
+    def _folds(self, shared: pl.DataFrame, y: np.ndarray, passages: np.ndarray) -> tuple[np.ndarray, str]:
+        """Five folds by passage; for variants, a fold per text: a work, or a division such as a tractate."""
+        division = pl.col("passage").str.extract(r"^(.*)[.,:/ ]")
+        options = [pl.col("work"), pl.struct("work", division)] if self.features == "variants" else []
+        for option in [pl.col(self.hold_out).cast(pl.String).fill_null("")] if self.hold_out else options:
+            texts = shared.select(option.rank("dense")).to_series().to_numpy().astype(int) - 1
+            whole_passages = len(set(zip(passages, texts, strict=True))) == len(set(passages))
+            if whole_passages and all(len(set(texts[y == label])) > 1 for label in set(y)):
+                count = texts.max() + 1
+                folds = texts if count <= validation.FOLDS else validation.assign_folds(y, texts, self.seed)
+                return folds, f"with each of {count} texts held out"
+        if self.hold_out:
+            raise ChatDbError(
+                f"'{self.hold_out}' cannot be held out: it must be the same in all witnesses of a passage, and each "
+                "witness must have two of its values."
+            )
+        return validation.assign_folds(y, passages, self.seed), "with passages held out"
+
+    def _doubts(
+        self, corpus: Corpus, matrix: Matrix, known: int, counts: np.ndarray, learned: bool
+    ) -> list[str | None]:
+        """For each fragment, what stands in the way of any answer."""
+        fragments = matrix.samples.slice(known)
+        familiar = dict(
+            corpus.query(f"""
+                select document_id, avg((feature in (
+                    select feature from word_ngrams(2)
+                    where document_id in (select unnest({id_list(matrix.samples.head(known))}))
+                ))::integer)
+                from word_ngrams(2) where document_id in (select unnest({id_list(fragments)})) group by all
+            """).iter_rows()
+        )
+        doubts: list[str | None] = []
+        for document, row in zip(fragments["document_id"], counts, strict=True):
+            if not learned:
+                doubts.append("the witnesses are not told apart clearly better than by chance")
+            elif row.sum() < MIN_SPELLINGS:
+                doubts.append("it has too few telling spellings")
+            elif self.features == "forms" and familiar.get(document, 0) < SAME_TEXT:
+                doubts.append("it is of another text than the witnesses; try --features variants")
+            else:
+                doubts.append(None)
+        return doubts
+
+    def _assign(
+        self,
+        fragments: pl.DataFrame,
+        counts: np.ndarray,
+        chances: np.ndarray,
+        doubts: list[str | None],
+        model: HabitBayes,
+        used: pl.DataFrame,
+        classes: list[str],
+    ) -> tuple[Tables, str]:
+        names = [
+            " ".join(filter(None, [PurePath(file).stem, passage]))
+            for file, passage in fragments.select("file", "passage").iter_rows()
+        ]
+        names = [f"{name} ({i + 1})" if names.count(name) > 1 else name for i, name in enumerate(names)]
+        table, weights, sentences = [], [], []
+        for name, row, odds, doubt in zip(names, counts, chances, doubts, strict=True):
+            best, rival = np.argsort(-odds, kind="stable")[:2]
+            reason = doubt or (
+                None if odds[best] >= SURE else f"no witness reaches a probability of {SURE:.0%}"
+            )
+            answer = UNDECIDED if reason else classes[best]
+            table += [
+                (name, witness, odds[i], 1, answer, reason or "by its spellings")
+                for i, witness in enumerate(classes)
+            ]
+            evidence = model.evidence(row, best, rival)
+            weights.append(
+                weight_rows(used, np.array([evidence]), [classes[best]], f"fragment {name}", each=8)
+            )
+            sentences.append(
+                f"{name} is undecided."
+                if reason
+                else f"{name} goes to {answer} (probability {odds[best]:.1%})."
+            )
+        attributions = pl.DataFrame(table, schema=COLUMNS, orient="row").with_columns(
+            model=pl.lit(self.features)
+        )
+        sentence = " ".join(sentences) if len(names) <= 4 else f"{len(names)} fragments were judged."
+        return {"attributions": attributions, "feature_weights": pl.concat(weights)}, sentence
+
+    def show(self, tables: Tables) -> list[Exhibit]:
+        measures = {
+            "accuracy": "Accuracy",
+            "balanced_accuracy": "Balanced accuracy",
+            "chance": "Chance level",
+        }
+        exhibits: list[Exhibit] = [Table("How well the witnesses are told apart", figures(tables, measures))]
+        weights = tables["feature_weights"]
+        if len(answers := tables["attributions"]):
+            deciding = weights.group_by(questioned=pl.col("model").str.strip_prefix("fragment ")).agg(
+                features="feature"
+            )
+            best = (
+                answers.filter(pl.col("share").rank("ordinal", descending=True).over("questioned") == 1)
+                .join(deciding, on="questioned", how="left", maintain_order="left")
+                .select(
+                    pl.col("questioned").alias("fragment"),
+                    "answer",
+                    pl.col("candidate").alias("nearest"),
+                    pl.col("share").alias("probability"),
+                    "reason",
+                    "features",
+                )
+            )
+            shares = answers.select(label="questioned", part="candidate", value="share")
+            exhibits += [
+                Table("Fragments, with the spellings that decided", best, family="forms"),
+                Shares(
+                    "fragments",
+                    "The witness of each fragment",
+                    shares,
+                    x_label="Probability, if it is one of these",
+                ),
+            ]
+        return [
+            *exhibits,
+            *confusion(tables["predictions"], "Where the held-out passages of each witness went", "witness"),
+            strongest_features(
+                weights.filter(model=self.features), "The spellings that mark each witness", "witness"
+            ),
+        ]
