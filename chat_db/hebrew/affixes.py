@@ -19,8 +19,8 @@ _PREFIXES = {
 }
 _SUFFIXES = {
     "Hebrew": "ם ים ות תי תם תן נו ני יו יך הם כם תו תך וך ום נם מו כה תיו ותם",
-    "Aramaic": "א ין ון אן נא תא יא אה אי נן וי הא כו יי וא את או אך אא הי ייהו ינהו הון כון תון ותא תיה",
-    "both": "ה ו י ך ן ת תה הן כן נך יה הו נה ית וה נת כי",
+    "Aramaic": "א ין ון אן נא תא יא אה אי נן וי הא כו יי וא את או אך אא הי ייהו ינהו הון כון תון ותא",
+    "both": "ה ו י ך ן ת תה הן כן נך יה הו נה ית וה נת כי תיה",
 }
 PREFIXES = {letters: language for language, row in _PREFIXES.items() for letters in row.split()}
 SUFFIXES = {letters: language for language, row in _SUFFIXES.items() for letters in row.split()}

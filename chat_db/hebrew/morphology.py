@@ -19,25 +19,30 @@ def parse(words: pl.Series, model: Model | None = None) -> pl.DataFrame:
     frame = words.to_frame("word")
     readable = frame.filter(pl.col("word").str.contains(f"^[א-ת]{{2,{LONGEST}}}$")).unique()
     pieces = _pieces(readable["word"], model or shipped()).with_columns(readable["word"])
-    described = pieces.select(
+    rootless = pl.col("root") == ""
+    pieces = pieces.with_columns(preformative=pl.when(rootless).then(pl.lit("")).otherwise("preformative"))
+    heads = pieces.select("clitics", "preformative").unique()
+    prefixes = heads.with_columns(prefix=prefix_feature(pl.col("clitics"), pl.col("preformative")))
+    described = pieces.join(prefixes, on=heads.columns).select(
         "word",
         "clitics",
-        prefix=prefix_feature(pl.col("clitics"), pl.when(pl.col("root") != "").then("preformative")),
+        "prefix",
         suffix=suffix_feature(pl.col("word"), _inflection_size()),
-        stem=pl.when(pl.col("root") != "").then("root").otherwise(_bare(pl.col("core"))),
+        stem=pl.coalesce(_bare(pl.when(rootless).then("core")), "root"),
     )
     parsed = frame.join(described, on="word", how="left", maintain_order="left")
     return parsed.with_columns(pl.col("clitics").fill_null(""))
 
 
 def _inflection_size() -> pl.Expr:
-    """How much of the ending is a suffix: not the ה of a root such as ראה, nor the נ of ראשונה; all the ים of כלים."""
+    """How much of the ending is a suffix: none in נראה or חסרון, one letter in ראשונה, two in כלים."""
     ending, root = pl.col("ending"), pl.col("root")
     radical = (
         (ending == "ה") & root.str.ends_with("ה") & (pl.col("core").str.tail(1) == root.str.slice(-2, 1))
     )
     plural = ending.is_in(["מ", "נ"]) & pl.col("core").str.ends_with("י") & root.str.ends_with("ה")
-    size = pl.when(radical).then(0).when(plural).then(2).when(ending == "ונה").then(1)
+    noun = (ending == "ונ") & ~pl.col("preformative").str.contains("[יתנ]")
+    size = pl.when(radical | noun).then(0).when(plural).then(2).when(ending == "ונה").then(1)
     return size.otherwise(ending.str.len_chars())
 
 
