@@ -116,7 +116,7 @@ def _name_points(figure: Figure, axis: Axes, points: np.ndarray, names: list[str
     figure.draw_without_rendering()
     unit = figure.dpi / 72
     spots = axis.transData.transform(points) / unit
-    frame = axis.get_window_extent().extents / unit
+    frame = np.array(axis.get_window_extent().extents) / unit
     taken = np.hstack([spots - 4.5, spots + 4.5])
     angles = np.radians([0, 180, 90, 270, *(step for step in range(15, 360, 15) if step % 90)])
     reach, turn = np.array(list(product(range(8, 330, 6), angles))).T
@@ -124,7 +124,7 @@ def _name_points(figure: Figure, axis: Axes, points: np.ndarray, names: list[str
     crowding = (np.linalg.norm(spots[:, None] - spots, axis=2) < 45).sum(axis=1)
     lines = np.empty((0, 2))  # points along the lines drawn so far
     for each in np.argsort(-crowding, kind="stable"):
-        half = texts[each].get_window_extent().size / unit / 2 + [2, 1]
+        half = np.array(texts[each].get_window_extent().size) / unit / 2 + [2, 1]
         anchors = spots[each] + reach[:, None] * ways
         centres = anchors + half * np.clip(ways * 2, -1, 1)
         boxes = np.hstack([centres - half, centres + half])

@@ -39,7 +39,7 @@ def choose(corpus: Corpus, documents: pl.DataFrame, judged: list[str], seed: int
     chosen = screened[:MAX_IMPOSTORS]
     if anchors and len(screened) > MAX_IMPOSTORS:
         texts = [read.texts[work] for work in anchors + screened]
-        levels = habits.words(texts, read.vocabulary, 200).levels[:, :200]
+        levels = habits.function_words(texts, read.vocabulary, 200).levels[:, :200]
         scores = (levels - levels.mean(axis=0)) / (levels.std(axis=0) + 1e-9)
         nearness = cosines(scores)[: len(anchors), len(anchors) :].max(axis=0)
         groups = cut_tree(linkage(scores[len(anchors) :], "ward"), min(2 * MAX_IMPOSTORS, len(screened)))

@@ -30,12 +30,11 @@ _WORDS = """
 class RunningTexts:
     texts: dict[str, np.ndarray]
     vocabulary: Vocabulary
-    words: list[str]
-    masks: list[str]  # how a word of each number of affixes is shown
+    symbols: list[str]  # the words, and after them how a masked word is shown for each number of affixes
 
     def spell(self, codes: np.ndarray) -> str:
         """A habit as it is written."""
-        return " ".join(self.words[code] if code >= 0 else self.masks[-2 - code] for code in codes.tolist())
+        return " ".join(self.symbols[code] for code in codes.tolist())
 
 
 def lengths(documents: pl.DataFrame) -> dict[str, int]:
@@ -76,6 +75,5 @@ def read(corpus: Corpus, documents: pl.DataFrame, limit: int = MAX_WORDS) -> Run
     return RunningTexts(
         dict(zip(works, texts, strict=True)),
         Vocabulary((kinds == "function").to_numpy(), (kinds == "content").to_numpy(), affixes),
-        entries["word"].to_list(),
-        masks.tolist(),
+        entries["word"].to_list() + masks.tolist(),
     )

@@ -13,11 +13,12 @@ NAMES = {
     "phrase_gap": "Gap in their commonest phrases",
     "burrows_delta": "Burrows' Delta, against other works",
     "cosine_delta": "Cosine Delta, against other works",
-    "phrases": "Phrases, against other works",
+    "word_pairs": "Pairs of words, against other works",
+    "word_triples": "Triples of words, against other works",
     "grammar": "Grammar, against other works",
     "impostors": "Rounds won against impostors",
 }
-_FAMILIES = {"phrase_gap": "word-ngrams", "phrases": "word-ngrams", "grammar": "word-ngrams"}
+_FAMILIES = dict.fromkeys(["phrase_gap", "word_pairs", "word_triples", "grammar"], "word-ngrams")
 EXPLAINED = 5  # pairs, the likeliest first
 MANY = 10
 

@@ -16,7 +16,7 @@ IMPOSTORS = [3, 10, 30]
 CELLS = [
     (*lengths, count) for count in [0, *IMPOSTORS] for lengths in combinations_with_replacement(LENGTHS, 2)
 ]
-RIDGE = 0.1
+RIDGE = 0.05
 SAME, DIFFERENT = 0.9, 0.1
 SUREST = 0.999
 SUREST_ALONE = 0.85  # without impostors a shared school cannot be told from a shared author

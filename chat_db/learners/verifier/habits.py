@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy import sparse
 
 from chat_db.learners.verifier.overlap import GAP
@@ -29,7 +30,7 @@ class Vocabulary:
 class Counts:
     """One family of habits. The columns are in order of how evenly they are spread over the texts."""
 
-    codes: np.ndarray  # per column, the one or two word numbers; a masked word is -2 - its affixes
+    codes: np.ndarray  # per column, its word numbers; a masked word is the vocabulary's size plus its affixes
     blocks: list[sparse.csr_array]  # per text: blocks by columns
 
     @cached_property
@@ -65,38 +66,35 @@ def own_length(text: np.ndarray) -> int:
     return int((text != GAP).sum())
 
 
-def words(texts: list[np.ndarray], vocabulary: Vocabulary, columns: int) -> Counts:
-    """Words that name no subject."""
-    found = _count(texts, [np.where(vocabulary.content[text], GAP, text) for text in texts], columns)
-    return Counts(found.codes[:, None], found.blocks)
+def function_words(texts: list[np.ndarray], vocabulary: Vocabulary, columns: int) -> Counts:
+    return _count(texts, np.where(vocabulary.function, np.arange(len(vocabulary)), GAP), 1, columns)
 
 
-def phrases(texts: list[np.ndarray], vocabulary: Vocabulary, columns: int) -> Counts:
-    """Pairs of such words."""
-    kept = [np.where(vocabulary.content[text], GAP, text) for text in texts]
-    found = _count(texts, [_pairs(text, len(vocabulary)) for text in kept], columns)
-    return Counts(np.column_stack(np.divmod(found.codes, len(vocabulary))), found.blocks)
+def phrases(texts: list[np.ndarray], vocabulary: Vocabulary, size: int, columns: int) -> Counts:
+    """Runs of `size` words that name no subject."""
+    return _count(texts, np.where(vocabulary.content, GAP, np.arange(len(vocabulary))), size, columns)
 
 
 def grammar(texts: list[np.ndarray], vocabulary: Vocabulary, common: Counts, columns: int) -> Counts:
     """Pairs of words, where all but the function words and the commonest others show their affixes only."""
-    size = len(vocabulary)
-    masks = np.where(vocabulary.function, np.arange(size), size + vocabulary.affixes)
+    masks = np.where(vocabulary.function, np.arange(len(vocabulary)), len(vocabulary) + vocabulary.affixes)
     masks[common.codes[:UNMASKED, 0]] = common.codes[:UNMASKED, 0]
-    masked = [np.where(text == GAP, GAP, masks[text]) for text in texts]
-    found = _count(texts, [_pairs(text, 2 * size) for text in masked], columns)
-    codes = np.column_stack(np.divmod(found.codes, 2 * size))
-    return Counts(np.where(codes < size, codes, size - 2 - codes), found.blocks)
+    return _count(texts, masks, 2, columns)
 
 
-def _pairs(text: np.ndarray, base: int) -> np.ndarray:
-    following = np.append(text[1:], GAP)
-    return np.where((text == GAP) | (following == GAP), GAP, text.astype(np.int64) * base + following)
+def _runs(text: np.ndarray, symbols: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """For each word of the text, a number for the run that begins there, or GAP if there is none."""
+    padded = np.append(np.where(text == GAP, GAP, symbols[text]), [GAP] * (len(shape) - 1)).astype(np.int64)
+    runs = sliding_window_view(padded, len(shape)).T
+    return np.where((runs == GAP).any(axis=0), GAP, np.ravel_multi_index(tuple(runs), shape, "clip"))[
+        text != GAP
+    ]
 
 
-def _count(texts: list[np.ndarray], features: list[np.ndarray], columns: int) -> Counts:
-    """Keeps the `columns` most evenly spread features, and after them each text's own commonest."""
-    features = [each[text != GAP] for text, each in zip(texts, features, strict=True)]
+def _count(texts: list[np.ndarray], symbols: np.ndarray, size: int, columns: int) -> Counts:
+    """Counts runs of the words' symbols. Keeps the `columns` most evenly spread, then each text's commonest."""
+    shape = (max(int(symbols.max()), 0) + 1,) * size
+    features = [_runs(text, symbols, shape) for text in texts]
     codes, numbers = np.unique(np.concatenate(features), return_inverse=True)
     blocks, spread, kept = [], np.zeros(len(codes)), np.zeros(len(codes), bool)
     for own in np.split(numbers, np.cumsum([len(each) for each in features])[:-1]):
@@ -111,4 +109,4 @@ def _count(texts: list[np.ndarray], features: list[np.ndarray], columns: int) ->
     order = np.argsort(-spread, kind="stable")
     order = order[codes[order] != GAP]
     order = order[(np.arange(len(order)) < columns) | kept[order]]
-    return Counts(codes[order], [each[:, order] for each in blocks])
+    return Counts(np.column_stack(np.unravel_index(codes[order], shape)), [each[:, order] for each in blocks])

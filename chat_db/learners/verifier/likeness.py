@@ -74,7 +74,7 @@ def gaps(counts: Counts, first: int, second: int, habits: int) -> tuple[np.ndarr
 
     A gap is the squared difference beyond chance, in units of the variance within the texts.
     """
-    pair = [first, second]
+    pair = np.array([first, second])
     presence = counts.presence[pair].sum(axis=0)
     columns = np.flatnonzero(presence)
     if len(columns) > habits:

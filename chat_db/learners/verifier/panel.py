@@ -14,13 +14,14 @@ from chat_db.learners.verifier.overlap import strip_shared
 
 # Higher is more alike in each. The relative kinds need impostors.
 ABSOLUTE = ["unmasking_level", "unmasking_fall", "word_gap", "phrase_gap"]
-RELATIVE = ["burrows_delta", "cosine_delta", "phrases", "grammar", "impostors"]
+RELATIVE = ["burrows_delta", "cosine_delta", "word_pairs", "word_triples", "grammar", "impostors"]
 EVIDENCE = ABSOLUTE + RELATIVE
 
 MIN_OWN_WORDS = 600
 MIN_IMPOSTORS = 3
 LENGTH_BANDS = [1500, 3000, 6000, 12_000, 24_000]
-COLUMNS = {"cosine_delta": 400, "phrases": 1500, "grammar": 1500}
+COLUMNS = {"cosine_delta": 500, "word_pairs": 500, "word_triples": 2000, "grammar": 1500}
+DELTA_WORDS = 400
 GAP_HABITS = {"word_gap": 300, "phrase_gap": 100}
 ONE_VOICE, TWO_VOICES = 0.02, 0.06  # phrase gaps
 MIN_BLOCKS, MAX_BLOCKS = 10, 60  # for unmasking
@@ -90,8 +91,8 @@ class Panel:
 
     def _cut_to(self, length: int) -> "_Band":
         if length not in self._bands:
-            texts = [cut(self.texts[each], length) for each in self.usable]
-            reach = np.minimum(self.lengths[self.usable] / (length / 4), 1)  # a short text is half a witness
+            texts = [_cut(self.texts[each], length) for each in self.usable]
+            reach = np.minimum(self.lengths[self.usable] / (length / 4), 1)  # a far shorter text says less
             cohort = Cohort(self._voices * reach, self.copies[np.ix_(self.usable, self.usable)])
             self._bands[length] = _Band(texts, self.vocabulary, cohort, self.seed)
         return self._bands[length]
@@ -99,7 +100,7 @@ class Panel:
     @cached_property
     def _voices(self) -> np.ndarray:
         """Weights under which ten volumes of one author count as one impostor. No label is read."""
-        counts = habits.phrases([self.texts[each] for each in self.usable], self.vocabulary, 0)
+        counts = habits.phrases([self.texts[each] for each in self.usable], self.vocabulary, 2, 0)
         near = self.copies[np.ix_(self.usable, self.usable)].astype(float)
         for first, second in combinations(range(len(near)), 2):
             gap = np.nan_to_num(likeness.mean_gap(counts, first, second, GAP_HABITS["phrase_gap"]), nan=1.0)
@@ -109,7 +110,7 @@ class Panel:
         return 1 / near.sum(axis=1)
 
 
-def cut(text: np.ndarray, length: int) -> np.ndarray:
+def _cut(text: np.ndarray, length: int) -> np.ndarray:
     """About `length` words from the middle of a text."""
     size = round(length * len(text) / max(own_length(text), 1))
     return text[max(len(text) - size, 0) // 2 :][:size]
@@ -119,14 +120,20 @@ class _Band:
     """The panel's texts, none longer than a pair's longer one by much, and their counts."""
 
     def __init__(self, texts: list[np.ndarray], vocabulary: Vocabulary, cohort: Cohort, seed: int) -> None:
-        self.texts, self.vocabulary, self.cohort, self.seed = texts, vocabulary, cohort, seed
-        self.words = habits.words(texts, vocabulary, COLUMNS["cosine_delta"])
-        self.phrases = habits.phrases(texts, vocabulary, COLUMNS["phrases"])
-        self.counts = dict.fromkeys(["word_gap", "cosine_delta"], self.words)
-        self.counts |= dict.fromkeys(["phrase_gap", "phrases"], self.phrases)
+        self.cohort, self.seed = cohort, seed
+        self.words = habits.phrases(texts, vocabulary, 1, DELTA_WORDS)
+        pairs = habits.phrases(texts, vocabulary, 2, COLUMNS["word_pairs"])
+        self.counts = {
+            "word_gap": self.words,
+            "phrase_gap": pairs,
+            "word_pairs": pairs,
+            "word_triples": habits.phrases(texts, vocabulary, 3, COLUMNS["word_triples"]),
+            "cosine_delta": habits.function_words(texts, vocabulary, COLUMNS["cosine_delta"]),
+            "grammar": habits.grammar(texts, vocabulary, self.words, COLUMNS["grammar"]),
+        }
 
     def _rest(self, first: int, second: int) -> np.ndarray:
-        return ~self.cohort.copies[[first, second]].any(axis=0)
+        return ~(self.cohort.copies[first] | self.cohort.copies[second])
 
     def impostors(self, first: int, second: int) -> float:
         rest = self._rest(first, second)
@@ -141,7 +148,6 @@ class _Band:
 
     @cached_property
     def profiles(self) -> dict[str, np.ndarray]:
-        self.counts["grammar"] = habits.grammar(self.texts, self.vocabulary, self.words, COLUMNS["grammar"])
         return {
             name: self.cohort.profiles(self.counts[name].levels[:, :columns])
             for name, columns in COLUMNS.items()
@@ -149,18 +155,15 @@ class _Band:
 
     @cached_property
     def scores(self) -> np.ndarray:
-        return self.cohort.standardised(self.words.rates[:, : COLUMNS["cosine_delta"]])
+        return self.cohort.standardised(self.words.rates[:, :DELTA_WORDS])
 
     @cached_property
     def relative(self) -> dict[str, np.ndarray]:
         matrices = {name: likeness.cosines(profiles) for name, profiles in self.profiles.items()}
         matrices["burrows_delta"] = -likeness.burrows(self.scores)
-        wins = likeness.impostor_wins(self._mixed, self.cohort, np.random.default_rng(self.seed))
+        mixed = np.hstack([profiles for name, profiles in self.profiles.items() if name != "grammar"])
+        wins = likeness.impostor_wins(mixed, self.cohort, np.random.default_rng(self.seed))
         return {name: self.cohort.standing(matrix) for name, matrix in matrices.items()} | {"impostors": wins}
-
-    @cached_property
-    def _mixed(self) -> np.ndarray:
-        return np.hstack([self.profiles["cosine_delta"], self.profiles["phrases"]])
 
     def habits(self, first: int, second: int, curve: Curve | None) -> list[Habit]:
         weights = self.cohort.weights * self._rest(first, second)
@@ -183,11 +186,9 @@ class _Band:
                 "burrows_delta", self.words, _highest(np.abs(self.scores[first] - self.scores[second])), False
             )
             for name, profiles in self.profiles.items():
-                levels = self.cohort.standardised(self.counts[name].levels[:, : COLUMNS[name]])
-                both = np.minimum(profiles[first], profiles[second]) * (levels[[first, second]] > 0).all(
-                    axis=0
-                )
-                add(name, self.counts[name], _highest(both), True)
+                rates = self.counts[name].rates[:, : COLUMNS[name]]
+                favoured = rates[[first, second]].min(axis=0) > weights @ rates / weights.sum()
+                add(name, self.counts[name], _highest(profiles[[first, second]].min(axis=0) * favoured), True)
         return found
 
 
