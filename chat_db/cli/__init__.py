@@ -3,7 +3,7 @@
 import io
 import sys
 
-from chat_db.cli import corpus, maintenance, service, studies, verification  # noqa: F401  (each adds its commands)
+from chat_db.cli import corpus, demo, maintenance, service, studies, verification  # noqa: F401  (each adds its commands)
 from chat_db.cli.app import app
 from chat_db.errors import ChatDbError
 

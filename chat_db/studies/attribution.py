@@ -47,7 +47,7 @@ def attribute(
     """`guesses` are the rows of `predictions` for the samples. Without `strangers`, one class must be right."""
     predictions, table, sentences = [], [], []
     for (work,), own in guesses.group_by("work", maintain_order=True):
-        shares = {name: (own["predicted"] == name).sum() / len(own) for name in classes}
+        shares = {name: own["predicted"].to_list().count(name) / len(own) for name in classes}
         best = max(shares, key=lambda name: shares[name])
         if not learned:
             answer, reason = UNDECIDED, "the label is not recognised clearly better than by chance"
