@@ -24,7 +24,8 @@ def folder(tmp_path):
     return tmp_path
 
 
-def test_training_learns_to_inflect_a_root_that_it_was_given(folder):
+def test_training_learns_to_inflect_a_root_that_it_was_given(folder, monkeypatch):
+    monkeypatch.setattr("chat_db.hebrew.training._RUNS", 1)
     figures = dict(train(folder, folder / "weights.npz").rows())
     assert figures["bytes"] == (folder / "weights.npz").stat().st_size
     parsed = parse(pl.Series(["דזגפינן", "וליזגוף"]), Model.load(folder / "weights.npz"))

@@ -13,12 +13,14 @@ from chat_db.hebrew.training.fitting import fit
 from chat_db.hebrew.training.sources import Sources
 
 _EPOCHS = 3
-_SEED = 0
+_RUNS = 3
 
 
 def learn(sources: Sources) -> Model:
-    """A model of the sources."""
-    return fit(examples(sources, _SEED), grammar.build(root_counts(sources)), _EPOCHS, _SEED)
+    """A model of the sources: the mean of a few seeded runs, each on generated forms of its own."""
+    rules = grammar.build(root_counts(sources))
+    runs = [fit(examples(sources, seed), rules, _EPOCHS, seed).weights for seed in range(_RUNS)]
+    return Model(rules, np.rint(np.mean(runs, axis=0)).astype(np.int8))
 
 
 def train(lexicon_folder: Path, output: Path | None = None) -> pl.DataFrame:
