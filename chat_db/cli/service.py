@@ -220,8 +220,10 @@ def serve(
     cron: Annotated[
         str | None, typer.Option(metavar="LINE", help='Refresh by a cron line: "30 2 * * *".')
     ] = None,
-    query_seconds: Annotated[int, typer.Option(min=1, help="Cut a console query off after this time.")] = 30,
-    query_memory: Annotated[int, typer.Option(min=300, metavar="MB", help="Or at this much memory.")] = 2000,
+    query_seconds: Annotated[int, typer.Option(min=1, help="Stop a query or search after this time.")] = 30,
+    query_memory: Annotated[
+        int, typer.Option(min=300, metavar="MB", help="Stop a query at this much memory.")
+    ] = 2000,
 ) -> None:
     """Open the corpus, studies and SQL to your browser, and refresh on a schedule.
 

@@ -33,6 +33,13 @@ def sentence(text: str, names: Iterable[str] = ()) -> Markup:
     return Markup("").join(_isolated(part) if place % 2 else escape(part) for place, part in enumerate(parts))
 
 
+def prose(text: str, names: Iterable[str] = ()) -> Markup:
+    """A message of chat-db's own, with what it puts in `backticks` set as code."""
+    parts = [sentence(part, names) for part in re.split("`([^`]+)`", text)]
+    code = Markup("<code>{}</code>")
+    return Markup("").join(code.format(part) if place % 2 else part for place, part in enumerate(parts))
+
+
 def _reads_as_one(name: str) -> bool:
     return is_hebrew(name) and not re.fullmatch(_RUNS, name)
 

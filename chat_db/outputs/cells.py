@@ -9,6 +9,7 @@ from markupsafe import Markup
 from chat_db.outputs import bidi
 
 CONTEXT = ["before", "hit", "after"]
+SHORT_TEXT = 16  # characters up to which a column is never wrapped
 LONG_TEXT = 60  # characters from which a column needs room to wrap in
 
 
@@ -25,6 +26,10 @@ class Cells:
     rows: list[list[Markup]]
     total: int
 
+    @property
+    def has_links(self) -> bool:
+        return any("<a " in cell for row in self.rows for cell in row)
+
 
 def cells(
     frame: pl.DataFrame, links: Links, limit: int, family: str | None = None, digits: str = ".3f"
@@ -35,7 +40,8 @@ def cells(
 
     def render(name: str, value: Any, row: dict[str, Any]) -> Markup:
         if isinstance(value, list):
-            return Markup(", ").join(render(name, each, row) for each in value)
+            item = Markup('<span class="item">{}</span>')  # commas would be lost among hyphens and gereshes
+            return Markup(" ").join(item.format(render(name, each, row)) for each in value)
         if value is None:
             return Markup("")
         is_number = isinstance(value, int | float) and not isinstance(value, bool)
@@ -71,4 +77,6 @@ def _classes(column: pl.Series) -> str:
         return f"context {column.name}"
     texts = column.drop_nulls()
     classes = ["hebrew"] if bidi.is_hebrew(" ".join(texts.str.head(200))) else []
-    return " ".join(classes + (["long"] if (texts.str.len_chars() > LONG_TEXT).any() else []))
+    lengths = texts.str.len_chars()
+    classes += ["long"] if (lengths > LONG_TEXT).any() else ["whole"] if (lengths <= SHORT_TEXT).all() else []
+    return " ".join(classes)

@@ -97,10 +97,20 @@ def select(connection: Connection, query: str) -> duckdb.DuckDBPyRelation:
         raise ChatDbError("The query is empty. Try: from works")
     if len(kinds) > 1:
         raise ChatDbError(f"Give one query at a time; this is {len(kinds)}.")
-    relation = connection.sql(query) if kinds[0] in ("SELECT", "MULTI") else None  # a pivot is MULTI
+    reads = kinds[0] in ("SELECT", "MULTI")  # a pivot is MULTI
+    relation = connection.sql(_without_semicolons(query)) if reads else None
     if relation is None:
         raise ChatDbError("Only a query that reads can be run here. `chat-db sql` makes tables of your own.")
     return relation
+
+
+def _without_semicolons(query: str) -> str:
+    """DuckDB builds no relation on a query that has a comment after its semicolon."""
+    text = bytearray(query.encode())
+    for place, kind in duckdb.tokenize(query):
+        if kind == duckdb.token_type.operator and text[place] == ord(";"):
+            text[place] = ord(" ")
+    return text.decode()
 
 
 def _workbook(database: Database, content: Content, path: Path, format: str, force: bool) -> list[tuple]:

@@ -42,7 +42,7 @@ def _options(run: dict[str, Any]) -> tuple[str, str]:
 
 
 def chart(history: list[Step]) -> Curves | None:
-    """The accuracies and probabilities that moved most, over the runs with the latest options."""
+    """The accuracies and probabilities that moved most, over the runs with the latest options; if any did."""
     alike = [step for step in history if _options(step.run) == _options(history[-1].run)]
     rows = [
         (name.replace(" for ", ": ", 1), step.number, figure)
@@ -53,7 +53,7 @@ def chart(history: list[Step]) -> Curves | None:
     points = pl.DataFrame(rows, schema={"series": pl.String, "x": pl.Int64, "y": pl.Float64}, orient="row")
     reach = (pl.col("y").max() - pl.col("y").min()).alias("reach")
     moving = points.filter(pl.len().over("series") > 1).group_by("series").agg(reach)
-    if moving.is_empty():
+    if not (moving["reach"] >= movement.SHIFT).any():
         return None
     chosen = moving.sort("reach", "series", descending=[True, False]).head(LINES).select("series")
     lines = chosen.join(points, on="series", maintain_order="left_right")

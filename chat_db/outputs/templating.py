@@ -22,7 +22,7 @@ def moment(time: datetime | None) -> str:
 def equip(templates: jinja2.Environment) -> jinja2.Environment:
     templates.trim_blocks = templates.lstrip_blocks = True
     templates.filters |= {
-        "sentence": bidi.sentence,
+        "sentence": bidi.prose,
         "phrase": bidi.phrase,
         "moment": moment,
         "counted": counted,

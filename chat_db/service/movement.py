@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from chat_db.service.saved import result_tables
 from chat_db.store.schema import Connection
 
 SHIFT = 0.01  # less is not worth a line
@@ -21,8 +20,6 @@ class Outcome:
 
 def outcome(connection: Connection, run_id: int) -> Outcome:
     def rows(table: str) -> pl.DataFrame:
-        if table not in result_tables():
-            return pl.DataFrame()
         return connection.sql(f"from history.{table} where run_id = {run_id} order by rowid").pl()
 
     answers, figures = {}, {}

@@ -136,9 +136,12 @@ def _record(connection: Connection, attempt: Attempt) -> None:
         connection.begin()
         try:
             attempt.result = runs.store(connection, attempt.result)
-        except (duckdb.IntegrityError, duckdb.DataError, duckdb.ProgrammingError) as error:
+        except (duckdb.IOException, duckdb.FatalException):  # the disk's fault, and not the study's
+            raise
+        except duckdb.Error as error:
             connection.rollback()
-            attempt.result, attempt.error = None, _cause(error)
+            first = error.__context__ if isinstance(error, duckdb.TransactionException) else None
+            attempt.result, attempt.error = None, _cause(first or error)
         else:
             connection.commit()
             attempt.moved = _moved(connection, attempt.before, attempt.result)
@@ -174,5 +177,5 @@ def _draw(database: Database, results: "list[Result]") -> list[str]:
     return problems
 
 
-def _cause(error: Exception) -> str:
+def _cause(error: BaseException) -> str:
     return str(error) if isinstance(error, ChatDbError) else f"{type(error).__name__}: {error}"

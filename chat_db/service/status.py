@@ -5,9 +5,11 @@ from pathlib import Path
 
 import polars as pl
 
+from chat_db import readers
 from chat_db.errors import ChatDbError
 from chat_db.hebrew.lexicon import Lexicon
 from chat_db.ingest import roots, sources, vocabulary
+from chat_db.readers.model import SourceFile
 from chat_db.service import freshness, journal
 from chat_db.service.freshness import SavedStudy
 from chat_db.store.database import Database
@@ -44,7 +46,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def status(database: Database) -> Status:
-    """Looks, and changes nothing. Files are compared by size and time, and not read."""
+    """Looks, and changes nothing. A file is read only if its size or time has changed."""
     last = next(iter(journal.read(database.folder)), None)
     with database.read() as connection:
         works = connection.sql("from works order by work").pl()
@@ -79,9 +81,7 @@ def _on_disk(connection: Connection, folder: Path, last: journal.Entry) -> tuple
     states = {
         "new": [address for address in files.keys() - known.keys() if address not in left_out],
         "changed or relabelled": [
-            address
-            for address in files.keys() & kept.keys()
-            if (files[address].stamp, files[address].labels) != (kept[address].stamp, kept[address].given)
+            address for address in files.keys() & kept.keys() if _differs(files[address], kept[address])
         ],
         "missing or moved": list(kept.keys() - files.keys()),
     }
@@ -93,3 +93,11 @@ def _on_disk(connection: Connection, folder: Path, last: journal.Entry) -> tuple
             )
     problems += [f"{each.address}: {each.cause}" for each in found.problems if each.address not in left_out]
     return waiting, problems
+
+
+def _differs(file: SourceFile, source: sources.Source) -> bool:
+    try:
+        same = file.stamp == source.stamp or sources.digest(readers.load(file)) == source.content_digest
+    except ChatDbError:  # the refresh will say why it cannot be read
+        return True
+    return not same or file.labels != source.given

@@ -24,6 +24,7 @@ from chat_db.studies.base import Study
 from chat_db.studies.inputs import fingerprint
 
 HEADER = "# Studies for chat-db. Repeat them with `chat-db studies load FILE`, then `chat-db refresh`.\n"
+RECORDED = ["finding", "fingerprint", "versions"]
 
 
 @dataclass(frozen=True)
@@ -44,16 +45,23 @@ def save(database: Database, path: Path, names: list[str], force: bool = False) 
         raise ChatDbError("There are no saved studies yet. A study is saved when you run it.")
     parts = [HEADER]
     for each in studies:
-        options = {name: value for name, value in json.loads(each.parameters).items() if value is not None}
-        parts.append("[[study]]\n" + tomli_w.dumps({"name": each.name, "kind": each.kind} | options))
+        table = {"name": each.name, "kind": each.kind} | json.loads(
+            each.parameters, object_hook=_without_nulls
+        )
         run = latest.get(each.name)
         if run and run["parameters"] == each.parameters:
             versions = ", ".join(" ".join(pair) for pair in json.loads(run["versions"]).items())
-            recorded = {name: run[name] for name in ("finding", "fingerprint", "documents", "words")}
-            parts.append("[study.recorded]\n" + tomli_w.dumps(recorded | {"versions": versions}))
+            table["recorded"] = {name: run[name] for name in RECORDED} | {"versions": versions}
+        # One at a time, since tomli_w would put a short study of a list on a single line.
+        parts.append(tomli_w.dumps({"study": table}).replace("[study]", "[[study]]", 1))
     with writing(database, [path], force) as (draft,):
         draft.write_text("\n".join(parts), encoding="utf-8")
     return [each.name for each in studies]
+
+
+def _without_nulls(options: dict[str, Any]) -> dict[str, Any]:
+    """TOML has no null: an option that is not set is left out."""
+    return {name: value for name, value in options.items() if value is not None}
 
 
 def read(path: Path) -> list[Entry]:
@@ -89,19 +97,18 @@ def _hint(text: str) -> str:
 
 def _entry(number: int, table: dict[str, Any]) -> Entry:
     options = {key.lower().replace("-", "_"): value for key, value in table.items()}
+    has_double = len(options) < len(table)
     name, kind, recorded = options.pop("name", None), options.pop("kind", None), options.pop("recorded", {})
     try:
-        if len(options) + sum(each is not None for each in (name, kind)) + ("recorded" in table) < len(table):
+        if has_double:
             raise ChatDbError("An option is given twice, in two spellings.")
         if not (isinstance(name, str) and name.strip() and name.isprintable() and len(name) <= 100):
-            raise ChatDbError('It needs a name of 1 to 100 characters, such as name = "meyuchasot".')
+            raise ChatDbError('It needs a name of 1 to 100 visible characters, such as name = "meyuchasot".')
         if not isinstance(kind, str):
             raise ChatDbError(f"It needs a kind. {did_you_mean('', KINDS)}")
-        if not isinstance(recorded, dict) or recorded.keys() & {"name", "kind", "where", "seed"}:
+        if not isinstance(recorded, dict) or recorded.keys() - RECORDED:
             raise ChatDbError("Its options belong above the line [study.recorded].")
         study = study_class(kind.strip().lower()).parse(options)
-        if misplaced := (recorded.keys() - {"words"}) & type(study).model_fields.keys():
-            raise ChatDbError(f"Option '{min(misplaced)}' belongs above the line [study.recorded].")
     except ChatDbError as error:
         raise ChatDbError(f"Study {number}" + (f" ('{name}')" if name else "") + f": {error}") from error
     return Entry(name.strip(), study, recorded.get("fingerprint"))

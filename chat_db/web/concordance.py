@@ -3,15 +3,42 @@
 The `concordance` macro finds the hits once, without context. Context is fetched only for the page shown.
 """
 
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 
+import duckdb
 import polars as pl
 
+from chat_db.errors import ChatDbError
 from chat_db.store.database import Database
 from chat_db.store.schema import Connection
+from chat_db.store.sqltext import literal
 
 WIDTH = 7
+GAP = "…"
+
+# The grammatical patterns that `verify` shows: words as they are, and affixes around a gap, which stands
+# for any word but a stop word.
+_PATTERN = """\
+with shapes as (
+    select
+        document_id, position, part, word,
+        if(kind = 'function', '', concat(trim(prefix, '-'), '…', trim(suffix, '-'))) as shape
+    from words
+),
+hits as (
+    select document_id, position, lead(position, {last}) over reading as last_position
+    from shapes
+    window reading as (partition by document_id order by position, part)
+    qualify {fits}
+)
+select document_id, work, witness, passage, position, last_position
+from hits join store.labels using (document_id)
+order by work, witness, ordinal, position"""
 
 
 @dataclass(frozen=True)
@@ -20,13 +47,47 @@ class Hits:
     works: pl.DataFrame  # work, hits, rate (in 10,000 words): the most hits first
 
 
+def query(term: str, level: str, width: int = WIDTH) -> str:
+    """The SQL that finds a term, in reading order."""
+    if GAP not in term:
+        return f"from concordance({literal(term)}, level := {literal(level)}, width := {width})"
+    pieces = term.split()
+    fits = " and ".join(
+        f"lead({'shape' if GAP in each else 'word'} = {literal(each)}, {step}) over reading"
+        for step, each in enumerate(pieces)
+    )
+    return _PATTERN.format(fits=fits, last=len(pieces) - 1)
+
+
+def _length(term: str) -> str:
+    """The number of tokens in a hit. For a plain word DuckDB is spared putting the hits together."""
+    if GAP in term:
+        return "(last_position - position + 1)"
+    return "1" if re.fullmatch("[-_]?[א-ת]+[-_]?", term) else "len(string_split(hit, ' '))"
+
+
+@contextmanager
+def _within(seconds: float, connection: Connection) -> Iterator[None]:
+    timer = threading.Timer(seconds, connection.interrupt)
+    timer.daemon = True
+    timer.start()
+    try:
+        yield
+    except duckdb.InterruptException as error:
+        raise ChatDbError(
+            f"The search was stopped after {seconds:g} seconds. Seek something less common, "
+            "or start `chat-db serve` with a higher --query-seconds."
+        ) from error
+    finally:
+        timer.cancel()
+
+
 @lru_cache(maxsize=4)
-def find(database: Database, snapshot: object, term: str, level: str) -> Hits:
-    with database.read() as connection:
+def find(database: Database, snapshot: object, term: str, level: str, seconds: float) -> Hits:
+    with database.read() as connection, _within(seconds, connection):
+        hits = query(term, level, width=0)
         found = connection.sql(
-            "select document_id, position, len(string_split(hit, ' '))::smallint as length"
-            " from concordance(?, level := ?, width := 0)",
-            params=[term, level],
+            f"select document_id, position, {_length(term)}::smallint as length from ({hits})"
         ).pl()
         labels = connection.sql("select document_id, work from store.labels").pl()
         sizes = connection.sql("select work, words from works").pl()

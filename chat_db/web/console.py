@@ -49,8 +49,9 @@ class Console:
         frame = pl.read_ipc(content)
         return Answer(frame.head(self.limits.rows), len(frame) > self.limits.rows, warnings)
 
-    def download(self, query: str, format: str) -> bytes:
-        return self._run(query, format)[0]
+    def download(self, query: str, format: str) -> tuple[bytes, list[str]]:
+        """The content of an exported file, and the warnings that go with it."""
+        return self._run(query, format)
 
     def _run(self, query: str, format: str | None) -> tuple[bytes, list[str]]:
         if not self._places.acquire(blocking=False):

@@ -82,8 +82,9 @@ def console() -> Response | tuple[str, int]:
     try:
         if "download" in request.form:
             format = formats.choose(None, request.form["download"])
-            content = io.BytesIO(site().console.download(query, format))
-            return send_file(content, as_attachment=True, download_name=f"query.{formats.ENDINGS[format]}")
+            content, stale = site().console.download(query, format)
+            name = f"{'STALE-' if stale else ''}query.{formats.ENDINGS[format]}"
+            return send_file(io.BytesIO(content), as_attachment=True, download_name=name)
         if request.method == "POST":
             answer = site().console.ask(query)
     except ChatDbError as problem:

@@ -4,13 +4,13 @@ Tokenising drops and merges marks but never a letter. So the nth letter of the f
 """
 
 import re
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 import polars as pl
 
 from chat_db.hebrew.tokeniser import tokenise
-from chat_db.store.schema import Connection
 
 _TRAILING = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7]*['׳]?")  # points, then a geresh
 _OPENING = re.compile(r"(?<=\s)[^\s\w]+$")  # a bracket or quotation mark before a word
@@ -30,11 +30,9 @@ def _letters_in() -> np.ndarray:
 class Text:
     """A document's text, with the place of each token in it."""
 
-    def __init__(self, connection: Connection, document_id: int) -> None:
-        own = f"where document_id = {document_id}"
-        self.text: str = connection.execute(f"select text from store.texts {own}").fetchall()[0][0]
-        forms = connection.sql(f"select form from tokens {own} order by position").pl()["form"]
-        lengths = forms.str.count_matches("[א-ת]").to_numpy().astype(np.int64)
+    def __init__(self, text: str, forms: Sequence[str] | pl.Series) -> None:
+        self.text = text
+        lengths = pl.Series(forms, dtype=pl.String).str.count_matches("[א-ת]").to_numpy().astype(np.int64)
         codes = np.frombuffer(self.text.encode("utf-32-le"), np.uint32)
         places = np.repeat(
             np.arange(len(codes), dtype=np.int32), _letters_in()[np.minimum(codes, _LIMIT - 1)]

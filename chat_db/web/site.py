@@ -5,9 +5,11 @@ from typing import Any
 
 from flask import current_app, request, url_for
 
+from chat_db.outputs.bidi import is_hebrew
 from chat_db.outputs.cells import Links
 from chat_db.service.schedule import Schedule
 from chat_db.store.database import Database
+from chat_db.web.concordance import GAP
 from chat_db.web.console import Console
 
 LEVELS = {
@@ -68,11 +70,8 @@ class PageLinks(Links):
         level = {"form": "form", "word": "word", "collocate": "word", "stem": "stem"}.get(column)
         if column in ("feature", "features"):
             level = LEVELS.get(str(row.get("family") or family))
-        return (
-            url_for("texts.concordance", term=value, level=level)
-            if level and isinstance(value, str)
-            else None
-        )
+        is_term = level and isinstance(value, str) and (is_hebrew(value) or GAP in value)
+        return url_for("texts.concordance", term=value, level=level) if is_term else None
 
 
 def document_address(document_id: int, position: int | None = None, length: int | None = None) -> str:

@@ -69,8 +69,10 @@ def work() -> str:
 
 @lru_cache(maxsize=2)
 def _text(database: Database, snapshot: object, document_id: int) -> Text:
+    own = f"where document_id = {document_id}"
     with database.read() as connection:
-        return Text(connection, document_id)
+        (text,) = connection.execute(f"select text from store.texts {own}").fetchall()[0]
+        return Text(text, connection.sql(f"select form from tokens {own} order by position").pl()["form"])
 
 
 @pages.get("/document/<int(max=999999999999999999):document_id>")
@@ -115,7 +117,7 @@ def concordance() -> str:
     if not term:
         return render_template("concordance.html", **form)
     database = site().database
-    hits = finder.find(database, stamp(database), term, level)
+    hits = finder.find(database, stamp(database), term, level, site().console.limits.seconds)
     places = (
         hits.places.filter(pl.col("work").is_in(hits.works.filter(work=form["work"])["work"].to_list()))
         if form["work"]
@@ -124,6 +126,7 @@ def concordance() -> str:
     paging = Pages.asked(LINES_A_PAGE, len(places))
     with database.read() as connection:
         lines = finder.lines(connection, places.slice(paging.offset, paging.size))
-    query = f"from concordance({literal(term)}, level := {literal(level)}, width := {finder.WIDTH})"
-    query += f"\nwhere work = {literal(request.args['work'])}" if form["work"] else ""
+    query = finder.query(term, level)
+    if form["work"]:
+        query = f"from ({query})\nwhere work = {literal(request.args['work'])}"
     return render_template("concordance.html", **form, hits=hits, lines=lines, paging=paging, query=query)

@@ -1,0 +1,167 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from lxml import html
+
+from chat_db import ChatDbError
+from chat_db.hebrew.tokeniser import forms
+from chat_db.web import concordance, text_pages
+from chat_db.web.reader import Text
+from tests.service import corpus
+
+HOSTILE = '<script>alert(1)</script> "/?&'
+POINTED = 'בְּרֵאשִׁית (דף ב\') וְאָמַר רַב־הוּנָא: "אַף עַל פִּי" שֶׁ[א]מַר, װדאי ﭏהים וכו׳ 12 abc ודאמרינן אע״פ סוף.'
+
+
+def visit(client, address, **arguments):
+    response = client.get(address, query_string=arguments or None)
+    assert response.status_code == 200, response.text
+    return html.fromstring(response.text)
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Host": "127.0.0.1:9000", "Origin": "http://127.0.0.1:9000"}, 200),
+        ({"Host": "localhost.example"}, 403),
+        ({"Host": "other.example:8765"}, 403),
+        ({"Origin": "http://other.example"}, 403),
+        ({"Origin": "http://localhost:1"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "image"}, 403),
+        ({"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}, 200),
+    ],
+)
+def test_only_its_own_pages_are_answered(client, headers, status):
+    response = client.get("/", headers=headers)
+    assert response.status_code == status
+    assert ("Avraham" in response.text) == (status == 200)
+    assert "default-src 'none'" in response.headers["Content-Security-Policy"]
+
+
+@pytest.mark.parametrize("address", ["/sql", "/schedule"])
+def test_another_sites_form_is_refused(client, address):
+    for headers in (
+        {"Origin": "http://other.example"},
+        {"Sec-Fetch-Site": "same-site", "Sec-Fetch-Dest": "document"},
+    ):
+        assert client.post(address, data={"query": "from works"}, headers=headers).status_code == 403
+
+
+def test_titles_and_texts_are_escaped_on_every_page(warehouse, texts, client, tmp_path):
+    corpus.add_work(texts, HOSTILE, HOSTILE, f"{HOSTILE} זכוכית {corpus.text('x', 1)}")
+    warehouse.ingest(texts)
+    warehouse.unmask(HOSTILE, name=HOSTILE, **corpus.QUICK)
+    warehouse.report(HOSTILE, tmp_path / "report.html")
+    document = warehouse.sql("select document_id from documents where contains(work, '<')").item()
+    pages = [
+        *(visit(client, address) for address in ("/", "/studies", "/schedule", f"/document/{document}")),
+        *(visit(client, address, name=HOSTILE) for address in ("/work", "/study")),
+        visit(client, "/concordance", term="זכוכית"),
+        visit(client, "/concordance", term=HOSTILE, work=HOSTILE),
+        html.fromstring(client.get("/work", query_string={"name": HOSTILE + "x"}).text),
+        html.fromstring(
+            client.post(
+                "/sql", data={"query": 'select work as "<script>" from works -- </textarea><script>'}
+            ).text
+        ),
+        html.parse(tmp_path / "report.html").getroot(),
+    ]
+    for page in pages:
+        assert HOSTILE in page.body.text_content()
+        assert not page.xpath("//script[not(@src)]")
+
+
+@pytest.mark.parametrize(
+    ("term", "level", "marked"),
+    [
+        ("אף על פי", "word", ["אַף עַל פִּי", "אע״פ"]),
+        ("הונא", "form", ["הוּנָא"]),
+        ("וכו'", "form", ["וכו׳"]),
+        ("וד-", "affix", ["ודאמרינן"]),
+        ("כמו ש…", "word", ["כמו שכתב"]),
+        ("_סו", "letters", ["סוף"]),
+    ],
+)
+def test_a_concordance_line_leads_to_its_marked_hit(warehouse, texts, client, term, level, marked):
+    corpus.add_work(
+        texts, "long", "x", f"{corpus.text('x', 1, words=text_pages.WORDS_A_PAGE * 2 - 8)} {POINTED}"
+    )
+    warehouse.ingest(texts)
+    links = visit(client, "/concordance", term=term, level=level, work="long").xpath(
+        "//td[@class='context hit']/a/@href"
+    )
+    assert all(link.endswith("#hit") for link in links)
+    assert [visit(client, link).xpath("string(//mark[@id='hit'])") for link in links] == marked
+
+
+def test_the_pages_of_a_concordance_are_the_macros_lines(warehouse, client):
+    expected = warehouse.sql(
+        "select before, hit, after from concordance('ו', level := 'letters', width := 7) where work = 'bet'"
+    )
+    page, lines = visit(client, "/concordance", term="ו", level="letters", work="bet"), []
+    while True:
+        lines += [
+            tuple(cell.text_content() for cell in row[:0:-1])
+            for row in page.xpath("//table[@class='lines']/tbody/tr")
+        ]
+        if not (following := page.xpath("//a[@rel='next']/@href")):
+            break
+        page = visit(client, following[0])
+    assert len(lines) > text_pages.LINES_A_PAGE
+    assert lines == expected.rows()
+
+
+def test_a_search_without_end_is_stopped(warehouse, monkeypatch):
+    endless = "select range as document_id, 1 as position from range(10000000000000) where hash(range) = 1"
+    monkeypatch.setattr(concordance, "query", lambda *_, width: endless)
+    with pytest.raises(ChatDbError, match=r"stopped after 0\.5 seconds"):
+        concordance.find(warehouse.database, None, "לא", "word", 0.5)
+
+
+@settings(max_examples=25)
+@given(
+    st.lists(
+        st.sampled_from([*POINTED.split(), "א-להים", "ש*ם", "\n", "'", "😀", "שׁ"]), min_size=1, max_size=30
+    )
+)
+def test_the_reader_finds_every_token_and_loses_no_text(pieces):
+    content = " ".join(pieces)
+    tokens = forms(content)
+    text = Text(content, tokens)
+
+    def letters(some):
+        return [each for each in "".join(some) if each not in "'\""]
+
+    for position, form in enumerate(tokens, 1):
+        assert letters(forms(text.page(1, 99, position)[1])) == letters([form])
+    pages = ["".join(text.page(first, 3)) for first in range(1, max(len(tokens), 1) + 1, 3)]
+    assert "".join("".join(pages).split()) == "".join(content.split())
+
+
+@pytest.mark.parametrize(
+    ("address", "status", "said"),
+    [
+        ("/work?name=alif", 404, "Did you mean 'alef'"),
+        ("/work?name=alef&page=99&witness=none", 200, "alef"),
+        ("/document/1", 404, "no document 1"),
+        ("/study?name=opne", 400, "Did you mean 'open'"),
+        ("/chart.svg?name=open&chart=curves&run=99", 404, "run again"),
+        ("/study/download?name=open&table=99", 404, "Not Found"),
+        ("/concordance?term=זכוכית", 200, "does not occur"),
+        ("/concordance?term=לא&work=nothing&page=x", 200, "does not occur"),
+        ("/concordance?term=לא&level=roots", 400, "no level"),
+    ],
+)
+def test_a_wrong_address_is_explained(client, address, status, said):
+    response = client.get(address)
+    assert response.status_code == status
+    assert said in html.fromstring(response.text).text_content()
+
+
+def test_the_service_never_upgrades_the_file_itself(warehouse, client):
+    with warehouse.database.write() as connection:
+        connection.execute("update store.settings set value = 'other' where name = 'schema'")
+    before = corpus.identity(warehouse)
+    assert "start it again" in client.get("/").text
+    assert corpus.identity(warehouse) == before
