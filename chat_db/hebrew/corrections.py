@@ -9,8 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
-
+from chat_db.decoding import decode
 from chat_db.errors import ChatDbError
 from chat_db.hebrew.affixes import PREFIXES, SUFFIXES
 from chat_db.hebrew.letters import medial
@@ -19,7 +18,6 @@ _WORD = re.compile("[א-ת]+(?:[\"'][א-ת]+)*'?")
 _MARKS = str.maketrans(dict.fromkeys("״“”„″", '"') | dict.fromkeys("׳‘’′`", "'") | {"־": "-"})
 _ANSWERS = dict.fromkeys(("", "yes", "y", "true", "1", "כן"), True)
 _ANSWERS |= dict.fromkeys(("no", "n", "false", "0", "לא"), False)
-_ENCODINGS = ["utf_8", "utf_16", "cp1255"]
 
 
 @dataclass(frozen=True)
@@ -144,14 +142,11 @@ def _header(path: Path, lines: list[str], columns: tuple[str, ...]) -> tuple[int
 
 def _text(path: Path) -> str:
     try:
-        content = path.read_bytes()
+        return decode(path.read_bytes())
     except OSError as problem:
         raise ChatDbError(f"{path} cannot be read: {problem.strerror}.") from None
-    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0)
-    if not matches:
-        raise ChatDbError(f"{path} is not a text file. Save it as 'CSV UTF-8'.")
-    # A few Hebrew words are too little to rank the encodings by, so the strictest that fits is taken.
-    return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding)))
+    except ChatDbError as problem:
+        raise ChatDbError(f"{path}: {problem}") from None
 
 
 def _clean(cell: str) -> str:

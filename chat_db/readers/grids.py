@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from chat_db.decoding import decode
 from chat_db.errors import ChatDbError
 from chat_db.readers import limits
-from chat_db.readers.decoding import decode
 from chat_db.readers.names import some, tidy
 
 csv.field_size_limit(limits.FILE_BYTES)

@@ -2,8 +2,8 @@
 
 import re
 
+from chat_db.decoding import decode, unify_line_ends
 from chat_db.readers import sefaria_text
-from chat_db.readers.decoding import decode, unify_line_ends
 from chat_db.readers.markup import strip_markup
 from chat_db.readers.model import Book, ReadOptions
 from chat_db.readers.splitting import Block, split

@@ -5,9 +5,9 @@ from typing import Any
 
 import orjson
 
+from chat_db.decoding import decode, unify_line_ends
 from chat_db.errors import ChatDbError
 from chat_db.readers import limits, sefaria_sections
-from chat_db.readers.decoding import decode, unify_line_ends
 from chat_db.readers.markup import strip_markup
 from chat_db.readers.model import Book, Document, ReadOptions
 from chat_db.readers.versions import is_translation

@@ -7,9 +7,9 @@ from typing import Any
 
 import orjson
 
+from chat_db.decoding import decode, unify_line_ends
 from chat_db.errors import ChatDbError
 from chat_db.readers import grids, limits
-from chat_db.readers.decoding import decode, unify_line_ends
 from chat_db.readers.grids import MissingColumnError, Row
 from chat_db.readers.markup import strip_markup
 from chat_db.readers.metadata import unify_labels

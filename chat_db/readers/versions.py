@@ -8,9 +8,9 @@ from typing import IO
 
 import orjson
 
+from chat_db.decoding import decode
 from chat_db.errors import ChatDbError
 from chat_db.readers import sefaria_text
-from chat_db.readers.decoding import decode
 from chat_db.readers.model import Listing, ReadOptions, SourceFile
 from chat_db.readers.names import some, tidy, unpointed
 from chat_db.readers.storage import opened

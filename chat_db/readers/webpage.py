@@ -4,8 +4,8 @@ import re
 
 from lxml import etree
 
+from chat_db.decoding import decode
 from chat_db.errors import ChatDbError
-from chat_db.readers.decoding import decode
 from chat_db.readers.markup import BLOCKS
 from chat_db.readers.model import Book, ReadOptions
 from chat_db.readers.splitting import Block, split

@@ -5,8 +5,8 @@ from typing import TypeAlias
 
 from lxml import etree
 
+from chat_db.decoding import decode
 from chat_db.errors import ChatDbError
-from chat_db.readers.decoding import decode
 
 Element: TypeAlias = etree._Element
 

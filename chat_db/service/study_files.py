@@ -13,9 +13,9 @@ from typing import Any
 import polars as pl
 import tomli_w
 
+from chat_db.decoding import decode
 from chat_db.errors import ChatDbError, did_you_mean
 from chat_db.outputs.targets import writing
-from chat_db.readers.decoding import decode
 from chat_db.service import freshness
 from chat_db.store.database import Database
 from chat_db.store.schema import Connection

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chat_db.readers.decoding import decode
+from chat_db.decoding import decode
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1255"]
 PIECES = [
