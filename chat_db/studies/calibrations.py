@@ -16,10 +16,9 @@ from chat_db.studies.corpus import Corpus
 from chat_db.studies.inputs import Inputs
 
 SHIPPED = Path(__file__).parent / "data" / "calibration.json"
-LIBRARY_WORKS = Path(__file__).parent / "data" / "training_works.csv"
 MIN_AUTHORS, MIN_REPEATED = 10, 5
 MIN_WORDS = 3000
-ROUNDS = 4
+ROUNDS = 3
 
 
 def load(path: Path = SHIPPED) -> Calibration:

@@ -29,11 +29,11 @@ class Verify(Study):
     method = (
         "Source references, censors' substitutes and every run of five words that two works share are taken out. "
         "Ten measures then compare the pair: the level and the fall of the unmasking curve, the gaps in their "
-        "commonest words and phrases, and, against the warehouse's other works, Burrows' Delta, cosine Delta, "
-        "pairs and triples of words, pairs with the subject masked, and the impostors method. A logistic model, "
-        "learned on other authors for each length of text and number of impostors, turns them into a probability at "
-        f"even prior odds. From {SAME} the verdict is same, and up to {DIFFERENT} different. Author labels are no "
-        "evidence."
+        "commonest words and phrases, and, against the warehouse's other works, Burrows' Delta, cosine Delta, pairs "
+        "and triples of words, pairs with the subject masked, and the impostors method. A logistic model, learned "
+        "for each length of text and number of impostors, allows for a shared subject and turns them into a "
+        f"probability at even prior odds. From {SAME} the verdict is same, and up to {DIFFERENT} different. Author "
+        "labels are no evidence."
     )
     limits = (
         "The probability starts from even odds and knows nothing of dates or manuscripts. Among many candidates, "

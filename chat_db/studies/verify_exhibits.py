@@ -1,8 +1,9 @@
 """Puts verdicts into words, tables and charts."""
 
 import polars as pl
+from scipy.cluster.hierarchy import leaves_list, linkage
 
-from chat_db.learners.verifier.calibration import DIFFERENT, SAME
+from chat_db.learners.verifier.calibration import DIFFERENT, SAME, verdict
 from chat_db.studies.base import Tables, listing
 from chat_db.studies.exhibits import Bars, Curves, Exhibit, Grid, Table
 
@@ -16,22 +17,24 @@ NAMES = {
     "word_pairs": "Pairs of words, against other works",
     "word_triples": "Triples of words, against other works",
     "grammar": "Grammar, against other works",
+    "subject_apart": "Allowance for a shared subject",
     "impostors": "Rounds won against impostors",
 }
-_FAMILIES = dict.fromkeys(["phrase_gap", "word_pairs", "word_triples", "grammar"], "word-ngrams")
 EXPLAINED = 5  # pairs, the likeliest first
 MANY = 10
+_UNJUDGED = pl.col("caution").str.starts_with("not judged").fill_null(False)
 
 
 def _figure(probability: float) -> str:
-    """Rounded towards one half, so that no figure shows certainty or a threshold that it has not reached."""
-    hundredths = int(abs(probability - 0.5) * 100 + 1e-9)
-    return f"{(50 + (hundredths if probability > 0.5 else -hundredths)) / 100:.2f}"
+    """With as many digits as it takes not to show certainty, or a threshold that it has not reached."""
+    digits = 2
+    while round(probability, digits) in (0, 1) or verdict(round(probability, digits)) != verdict(probability):
+        digits += 1
+    return f"{probability:.{digits}f}"
 
 
 def _ranked(verdicts: pl.DataFrame) -> pl.DataFrame:
-    unjudged = pl.col("caution").str.starts_with("not judged").fill_null(False)
-    return verdicts.sort(unjudged, -pl.col("probability"), "questioned", "candidate")
+    return verdicts.sort(_UNJUDGED, -pl.col("probability"), "questioned", "candidate")
 
 
 def _candidate(row: dict) -> str:
@@ -60,7 +63,9 @@ def finding(verdicts: pl.DataFrame, work: str | None) -> str:
             f"Of {len(rows):,} pairs, {len(same):,} have the verdict same, {len(different):,} different and "
             f"{len(undecided):,} undecided."
         )
-    rest = f"Of the {len(rows)} candidates, {len(different)} are different and {len(undecided)} undecided."
+    rest = f"Candidates: {len(same)} same, {len(undecided)} undecided, {len(different)} different."
+    if cautions := [row["caution"] for row in same if row["caution"]]:
+        rest += f" Caution: {cautions[0]}."
     if same:
         return f"{work} has the verdict same with {named(same)}, as probabilities at even odds. {rest}"
     return f"{work} has the verdict same with no candidate. {rest}"
@@ -73,8 +78,9 @@ def notes(verdicts: pl.DataFrame) -> list[str]:
     ]
     if len(verdicts) >= MANY and "same" in verdicts["verdict"]:
         found.append(
-            f"These are {len(verdicts):,} comparisons, and up to one in a hundred pairs of different authors comes "
-            "out the same. A candidate whom nothing else suggests starts from far less than even odds."
+            f"These are {len(verdicts):,} comparisons, and about one in a hundred pairs of different authors comes "
+            "out the same, more within one school. A candidate whom nothing else suggests starts from far less "
+            "than even odds."
         )
     if verdicts["caution"].str.contains("other works to measure").any():
         found.append("More works by other authors, best of the same genre and period, make the answer surer.")
@@ -91,44 +97,34 @@ def exhibits(tables: Tables, work: str | None) -> list[Exhibit]:
         _bars(verdicts, work) if work else _grid(verdicts),
         Table("Verdicts, the likeliest first", verdicts.select(columns), rows_in_terminal=40),
     ]
-    for place, (questioned, candidate) in enumerate(
-        verdicts.head(EXPLAINED).select(columns=pl.concat_list("questioned", "candidate"))["columns"]
-    ):
-        shown += _explanation(tables, questioned, candidate, in_terminal=place == 0)
-    curves = (
-        verdicts.select("candidate").join(
-            tables["unmasking_curves"], on="candidate", maintain_order="left_right"
-        )
-        if work
-        else None
-    )
-    if curves is not None and len(curves):
-        shown.append(
-            Curves(
-                "curves",
-                f"One piece of the evidence: unmasking {work}",
-                curves.select(
-                    panel=pl.lit("On held-out samples"), series="candidate", x="round", y="accuracy"
-                ),
-                x_label="Round (5 words dropped in each)",
-                y_label="Accuracy of telling the two apart",
-                highlight=verdicts.filter(verdict="same")["candidate"].head(6).to_list(),
-                chance=0.5,
-            )
-        )
+    for place, pair in enumerate(verdicts.head(EXPLAINED).select("questioned", "candidate").iter_rows()):
+        shown += _explanation(tables, *pair, in_terminal=place == 0)
+    if work and len(tables["unmasking_curves"]):
+        shown.append(_curves(verdicts, tables["unmasking_curves"], work))
     return shown
 
 
+def _curves(verdicts: pl.DataFrame, curves: pl.DataFrame, work: str) -> Curves:
+    ordered = verdicts.select("candidate", "verdict").join(
+        curves, on="candidate", maintain_order="left_right"
+    )
+    return Curves(
+        "curves",
+        f"One piece of the evidence: unmasking {work}",
+        ordered.select(panel=pl.lit("On held-out samples"), series="candidate", x="round", y="accuracy"),
+        x_label="Round (5 words dropped in each)",
+        y_label="Accuracy of telling the two apart",
+        highlight=ordered.filter(verdict="same", round=0)["candidate"].head(6).to_list(),
+        chance=0.5,
+    )
+
+
 def _bars(verdicts: pl.DataFrame, work: str) -> Bars:
-    unjudged = pl.col("caution").str.starts_with("not judged").fill_null(False)
+    said = pl.when(_UNJUDGED).then(pl.lit("not judged")).otherwise("verdict")
     return Bars(
         "verdicts",
-        f"Is {work} by the same author?",
-        verdicts.select(
-            label="candidate",
-            value="probability",
-            group=pl.when(unjudged).then(pl.lit("not judged")).otherwise("verdict"),
-        ),
+        f"Does {work} share its author with a candidate?",
+        verdicts.select(label=pl.format("{}\u200e: {}", "candidate", said), value="probability"),
         x_label="Probability of one author, at even prior odds",
         marks={"different": DIFFERENT, "same": SAME},
     )
@@ -136,8 +132,6 @@ def _bars(verdicts: pl.DataFrame, work: str) -> Bars:
 
 def _grid(verdicts: pl.DataFrame) -> Grid:
     """Works that are alike stand together."""
-    from scipy.cluster.hierarchy import leaves_list, linkage
-
     works = sorted({*verdicts["questioned"], *verdicts["candidate"]})
     pairs = {
         frozenset(row[:2]): row[2:]
@@ -148,8 +142,8 @@ def _grid(verdicts: pl.DataFrame) -> Grid:
     cells = []
     for row in works:
         for column in works:
-            probability, verdict = pairs.get(frozenset((row, column)), (float("nan"), ""))
-            cells.append((row, column, probability, "=" if verdict == "same" else ""))
+            probability, said = pairs.get(frozenset((row, column)), (float("nan"), ""))
+            cells.append((row, column, probability, "=" if said == "same" else ""))
     frame = pl.DataFrame(cells, schema=["row", "column", "shade", "text"], orient="row")
     return Grid(
         "verdicts", "Probability of one author: darker is likelier, and = marks the verdict same", frame
@@ -163,7 +157,6 @@ def _explanation(tables: Tables, questioned: str, candidate: str, in_terminal: b
     )
     if evidence.is_empty():
         return []
-    family = pl.col("evidence").replace_strict(_FAMILIES, default="words")
     name = pl.col("evidence").replace(NAMES)
     behind = words.group_by("evidence").agg(pl.col("role").first(), features=pl.col("feature").head(5))
     summary = evidence.join(behind, on="evidence", how="left", maintain_order="left").select(
@@ -172,7 +165,6 @@ def _explanation(tables: Tables, questioned: str, candidate: str, in_terminal: b
         pl.col("log_odds").exp().alias("multiplies the odds by"),
         pl.col("role").replace({"unites": "both favour", "parts": "they differ in"}).alias("words"),
         "features",
-        family=family,
     )
     rates = words.select(
         name,
@@ -181,7 +173,6 @@ def _explanation(tables: Tables, questioned: str, candidate: str, in_terminal: b
         pl.col("questioned_rate").alias("in the questioned"),
         pl.col("candidate_rate").alias("in the candidate"),
         pl.col("impostor_rate").alias("in other works"),
-        family=family,
     )
     pair = f"{questioned} and {candidate}"
     return [

@@ -9,16 +9,16 @@ from pydantic import BaseModel, ConfigDict, model_validator
 from scipy.optimize import minimize
 from scipy.special import expit, logit
 
-from chat_db.learners.verifier.panel import ABSOLUTE, EVIDENCE, Evidence
+from chat_db.learners.verifier.panel import ABSOLUTE, EVIDENCE, SUBJECT, Evidence
 
 LENGTHS = [1000, 3000, 9000, 27_000]
 IMPOSTORS = [3, 10, 30]
 CELLS = [
     (*lengths, count) for count in [0, *IMPOSTORS] for lengths in combinations_with_replacement(LENGTHS, 2)
 ]
-RIDGE = 0.05
+RIDGE = 0.035
 SAME, DIFFERENT = 0.9, 0.1
-SUREST = 0.999
+SUREST = [0.95, 0.99, 0.999]  # at each number of impostors, and at the first three lengths
 SUREST_ALONE = 0.85  # without impostors a shared school cannot be told from a shared author
 
 
@@ -57,7 +57,12 @@ class Calibration(BaseModel):
             weights * (evidence.values - neutral)
         )
         total = parts.sum()
-        bound = logit(SUREST_ALONE if total > 0 and not evidence.impostors else SUREST)
+        bound = min(
+            _between(max(evidence.impostors, 1), IMPOSTORS) @ logit(SUREST),
+            _between(min(evidence.lengths), LENGTHS[: len(SUREST)]) @ logit(SUREST),
+        )
+        if total > 0 and not evidence.impostors:
+            bound = logit(SUREST_ALONE)
         return parts * (bound * np.tanh(total / bound) / total if total else 1)
 
 
@@ -112,7 +117,8 @@ def _fit_cell(at: tuple[int, int, int], values: np.ndarray, same: np.ndarray, we
     mean = (known * np.nan_to_num(values)).sum(axis=0) / total
     scale = np.sqrt((known * np.nan_to_num(values - mean) ** 2).sum(axis=0) / total) + 1e-9
     scores = np.nan_to_num((values - mean) / scale) * (total > 0.25)
-    inputs = np.column_stack([scores, np.ones(len(scores))])
+    basis = _subject_beyond_style(scores, weights)
+    inputs = np.column_stack([scores @ basis, np.ones(len(scores))])
     penalty = np.append(np.full(width, RIDGE), 0)
 
     def loss(model: np.ndarray) -> tuple[float, np.ndarray]:
@@ -121,8 +127,24 @@ def _fit_cell(at: tuple[int, int, int], values: np.ndarray, same: np.ndarray, we
         return cost, inputs.T @ (weights * (expit(odds) - same)) + penalty * model
 
     model = minimize(loss, np.zeros(width + 1), jac=True, bounds=[(0, None)] * width + [(None, None)]).x
+    model[:-1] = basis @ model[:-1]
     always = (total > 0.999) & (model[:-1] > 0)  # these carry the intercept, since they are never missing
     neutral = mean - scale * always * model[-1] / max(model[:-1] @ always, 1e-9)
     return Cell(
         at=at, weights=np.round(model[:-1] / scale, 4).tolist(), neutral=np.round(neutral, 4).tolist()
     )
+
+
+def _subject_beyond_style(scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """A change of basis: the subject becomes what likeness of style does not foretell of it.
+
+    The two go together so closely that the penalty would otherwise keep the model from parting them.
+    """
+    basis = np.eye(len(EVIDENCE))
+    subject = EVIDENCE.index(SUBJECT)
+    mix = scores.any(axis=0) * (1 - basis[subject])
+    style = scores @ mix
+    slope = (weights @ (style * scores[:, subject])) / max(weights @ style**2, 1e-12)
+    beyond = basis[subject] - min(slope, 0) * mix
+    basis[:, subject] = beyond / (np.sqrt(weights @ (scores @ beyond) ** 2) or 1)
+    return basis

@@ -70,6 +70,10 @@ def function_words(texts: list[np.ndarray], vocabulary: Vocabulary, columns: int
     return _count(texts, np.where(vocabulary.function, np.arange(len(vocabulary)), GAP), 1, columns)
 
 
+def subjects(texts: list[np.ndarray], vocabulary: Vocabulary, columns: int) -> Counts:
+    return _count(texts, np.where(vocabulary.content, np.arange(len(vocabulary)), GAP), 1, columns)
+
+
 def phrases(texts: list[np.ndarray], vocabulary: Vocabulary, size: int, columns: int) -> Counts:
     """Runs of `size` words that name no subject."""
     return _count(texts, np.where(vocabulary.content, GAP, np.arange(len(vocabulary))), size, columns)

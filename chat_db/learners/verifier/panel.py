@@ -15,13 +15,15 @@ from chat_db.learners.verifier.overlap import strip_shared
 # Higher is more alike in each. The relative kinds need impostors.
 ABSOLUTE = ["unmasking_level", "unmasking_fall", "word_gap", "phrase_gap"]
 RELATIVE = ["burrows_delta", "cosine_delta", "word_pairs", "word_triples", "grammar", "impostors"]
-EVIDENCE = ABSOLUTE + RELATIVE
+SUBJECT = "subject_apart"  # no style: the same likeness says more between works on different subjects
+EVIDENCE = [*ABSOLUTE, *RELATIVE, SUBJECT]
 
 MIN_OWN_WORDS = 600
 MIN_IMPOSTORS = 3
 LENGTH_BANDS = [1500, 3000, 6000, 12_000, 24_000]
 COLUMNS = {"cosine_delta": 500, "word_pairs": 500, "word_triples": 2000, "grammar": 1500}
 DELTA_WORDS = 400
+SUBJECT_WORDS = 4000
 GAP_HABITS = {"word_gap": 300, "phrase_gap": 100}
 ONE_VOICE, TWO_VOICES = 0.02, 0.06  # phrase gaps
 MIN_BLOCKS, MAX_BLOCKS = 10, 60  # for unmasking
@@ -129,6 +131,7 @@ class _Band:
             "word_pairs": pairs,
             "word_triples": habits.phrases(texts, vocabulary, 3, COLUMNS["word_triples"]),
             "cosine_delta": habits.function_words(texts, vocabulary, COLUMNS["cosine_delta"]),
+            SUBJECT: habits.subjects(texts, vocabulary, SUBJECT_WORDS),
             "grammar": habits.grammar(texts, vocabulary, self.words, COLUMNS["grammar"]),
         }
 
@@ -163,7 +166,13 @@ class _Band:
         matrices["burrows_delta"] = -likeness.burrows(self.scores)
         mixed = np.hstack([profiles for name, profiles in self.profiles.items() if name != "grammar"])
         wins = likeness.impostor_wins(mixed, self.cohort, np.random.default_rng(self.seed))
-        return {name: self.cohort.standing(matrix) for name, matrix in matrices.items()} | {"impostors": wins}
+        standings = {name: self.cohort.standing(matrix) for name, matrix in matrices.items()}
+        return standings | {"impostors": wins, SUBJECT: -likeness.cosines(self.subjects)}
+
+    @cached_property
+    def subjects(self) -> np.ndarray:
+        roots = np.sqrt(self.counts[SUBJECT].rates)
+        return roots - np.average(roots, axis=0, weights=self.cohort.weights)
 
     def habits(self, first: int, second: int, curve: Curve | None) -> list[Habit]:
         weights = self.cohort.weights * self._rest(first, second)
@@ -189,6 +198,7 @@ class _Band:
                 rates = self.counts[name].rates[:, : COLUMNS[name]]
                 favoured = rates[[first, second]].min(axis=0) > weights @ rates / weights.sum()
                 add(name, self.counts[name], _highest(profiles[[first, second]].min(axis=0) * favoured), True)
+            add(SUBJECT, self.counts[SUBJECT], _highest(self.subjects[[first, second]].min(axis=0)), True)
         return found
 
 

@@ -12,6 +12,7 @@ from chat_db.learners.verifier.habits import Vocabulary
 from chat_db.learners.verifier.panel import Panel
 
 PANELS = {6: 16, 14: 3, 45: 1}  # how many panels of each size make a round
+NEAR_SHARE = 1 / 3  # of the pairs of two authors, those of one genre
 CUTS = [(1000, 1000), (1000, 3000), (1000, 10_000), (1000, 45_000), (3000, 3000), (3000, 10_000)]
 CUTS += [(3000, 45_000), (10_000, 10_000), (10_000, 45_000), (45_000, 45_000)]
 
@@ -83,9 +84,6 @@ def _kind(first: Known, second: Known) -> str:
     if first.author == second.author:
         return "same"
     return "near" if first.genre is not None and first.genre == second.genre else "far"
-
-
-NEAR_SHARE = 1 / 3
 
 
 def _balanced(staged: list[Staged], works: list[Known]) -> list[Staged]:

@@ -1,0 +1,166 @@
+import numpy as np
+import polars as pl
+import pytest
+from scipy.special import logit
+from typer.testing import CliRunner
+
+from chat_db.cli import app
+from chat_db.errors import ChatDbError
+from chat_db.learners.verifier.panel import EVIDENCE
+from chat_db.outputs.charts import render
+from chat_db.studies import calibrations, impostors, verify
+from tests.verification.writers import book, library, stock, verdicts
+
+
+def test_finds_the_author_and_nobody_else(anonymous, generated):
+    assert {work for work, verdict in verdicts(anonymous).items() if verdict == "same"} == {"1a", "1b"}
+    assert "1a" in anonymous.finding and "2a" not in anonymous.finding
+    assert len(generated.sql("select probability from verdicts where study = 'verify-anonymous'")) == 12
+
+
+def test_the_evidence_adds_up_to_the_probability(anonymous):
+    for candidate, probability in verdicts(anonymous, "probability").items():
+        evidence = anonymous["evidence"].filter(candidate=candidate)
+        assert evidence["evidence"].to_list() == EVIDENCE
+        assert evidence["log_odds"].sum() == pytest.approx(logit(probability))
+
+
+def test_the_words_behind_a_verdict_have_the_rates_of_the_text(anonymous):
+    words = anonymous["evidence_words"].filter(candidate="1a", evidence="cosine_delta", role="unites")
+    assert len(words) >= 5
+    for row in words.iter_rows(named=True):
+        assert row["questioned_rate"] == pytest.approx(book(1, 2).count(row["feature"]) / 6, rel=0.25)
+        assert min(row["questioned_rate"], row["candidate_rate"]) > row["impostor_rate"]
+
+
+def test_a_pair_gets_one_answer_however_it_is_asked(generated, anonymous):
+    expected = verdicts(anonymous, "probability")["2a"]
+    every = generated.verify(all_pairs=True)
+    assert len(every["verdicts"]) == 13 * 12 // 2
+    (row,) = every["verdicts"].filter(questioned="2a", candidate="anonymous").iter_rows(named=True)
+    assert row["probability"] == pytest.approx(expected)
+    assert verdicts(generated.verify("anonymous", against=["2a"]), "probability") == {
+        "2a": pytest.approx(expected)
+    }
+    same = (
+        every["verdicts"].filter(verdict="same").select(pl.concat_str("questioned", "candidate")).to_series()
+    )
+    assert set(same) == {"1a1b", "2a2b", "3a3b", "4a4b", "1aanonymous", "1banonymous"}
+    assert render(every.exhibits()[0], "png")[0].startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("relabel", [lambda work: None, lambda work: f"writer {work[-1]}"])
+def test_author_labels_are_no_evidence(anonymous, tmp_path, relabel):
+    relabelled = stock(tmp_path, {work: (words, relabel(work)) for work, (words, _) in library().items()})
+    assert verdicts(relabelled.verify("anonymous"), "probability") == pytest.approx(
+        verdicts(anonymous, "probability")
+    )
+
+
+def test_an_authors_works_together(generated):
+    result = generated.verify("anonymous", author="writer 1", against=["writer 2"])
+    assert verdicts(result, "pooled_works") == {"writer 1": ["1a", "1b"], "writer 2": ["2a", "2b"]}
+    assert verdicts(result)["writer 1"] == "same" != verdicts(result)["writer 2"]
+
+
+def test_the_questioned_work_is_not_in_its_authors_pool(generated):
+    assert verdicts(generated.verify("1a", author="writer 1"), "pooled_works") == {"writer 1": ["1b"]}
+
+
+def test_fewer_other_works_make_it_less_sure_and_it_says_so(generated):
+    rows = [
+        generated.verify("1a", against=["1b"], where=where)["verdicts"].row(0, named=True)
+        for where in ["work in ('1a', '1b')", "work in ('1a', '1b', '5a', '6a', '7a')", None]
+    ]
+    assert 0.5 < rows[0]["probability"] < rows[1]["probability"] < rows[2]["probability"]
+    assert rows[0]["verdict"] == "undecided"
+    assert "under 3 other works" in rows[0]["caution"] and "few other works" in rows[1]["caution"]
+
+
+def test_one_authors_volumes_count_as_one_impostor(tmp_path):
+    books = {f"volume {n}": (book(3, n), None) for n in range(8)}
+    books |= {"a": (book(1, 0), None), "b": (book(2, 0), None)}
+    (row,) = stock(tmp_path, books).verify("a", against=["b"])["verdicts"].iter_rows(named=True)
+    assert row["impostors"] < 2 and row["verdict"] != "same"
+
+
+@pytest.fixture(scope="module")
+def awkward(tmp_path_factory):
+    books = library() | {
+        "copy": (book(1, 2), "writer 2"),
+        "quoting": (book(5, 1, 4000) + book(1, 2)[:3000], None),
+        "short": (book(1, 3, 1000), None),
+        "long": (book(1, 4, 90_000), None),
+        "tiny": (book(1, 5, 300), None),
+    }
+    warehouse = stock(tmp_path_factory.mktemp("awkward"), books)
+    result = warehouse.verify("anonymous")
+    return warehouse, result, {row["candidate"]: row for row in result["verdicts"].iter_rows(named=True)}
+
+
+def test_a_copy_is_not_judged_and_does_no_harm(awkward):
+    warehouse, _, rows = awkward
+    assert (rows["copy"]["probability"], rows["copy"]["verdict"]) == (0.5, "undecided")
+    assert "largely one text" in rows["copy"]["caution"]
+    assert rows["1a"]["verdict"] == "same"
+    pooled = warehouse.verify("anonymous", author="writer 2")
+    assert verdicts(pooled, "pooled_works") == {"writer 2": ["2a", "2b"]}
+
+
+def test_quotation_is_taken_out(awkward):
+    row = awkward[2]["quoting"]
+    assert row["shared_text"] == pytest.approx(0.5, abs=0.05) and row["candidate_words"] <= 4000
+    assert row["probability"] < 0.5 and "word for word" in row["caution"]
+
+
+def test_short_and_long_texts(awkward):
+    warehouse, result, rows = awkward
+    assert 0.5 < rows["short"]["probability"] < rows["long"]["probability"]
+    assert "short text" in rows["short"]["caution"]
+    assert rows["long"]["verdict"] == "same" and 25_000 < rows["long"]["candidate_words"] <= 40_000
+    assert "tiny" not in rows and any("tiny" in note for note in result.notes)
+    with pytest.raises(ChatDbError, match="has 300 words and needs 800"):
+        warehouse.verify("tiny")
+
+
+def test_a_large_warehouse_is_bounded(generated, monkeypatch):
+    monkeypatch.setattr(impostors, "MAX_IMPOSTORS", 4)
+    monkeypatch.setattr(verify, "MAX_WORKS", 5)
+    result = generated.verify("anonymous", against=["1a"])
+    assert any("Of 11 other works, 4 serve as impostors" in note for note in result.notes)
+    assert result["verdicts"]["impostors"].item() <= 4
+    with pytest.raises(ChatDbError, match="13 works are too many"):
+        generated.verify(all_pairs=True)
+
+
+def test_a_saved_study_keeps_its_calibration(generated, tmp_path):
+    shipped = calibrations.load()
+    deaf = [cell.model_copy(update={"weights": np.zeros(len(EVIDENCE)).tolist()}) for cell in shipped.cells]
+    path = tmp_path / "deaf.json"
+    path.write_text(shipped.model_copy(update={"cells": deaf}).model_dump_json())
+    command = ["verify", "1a", "--against", "1b", "--calibration", str(path), "--name", "deaf"]
+    shown = CliRunner().invoke(app, ["-w", str(generated.folder), *command], catch_exceptions=False)
+    assert "undecided. The probability of one author is 0.50" in shown.stdout
+    path.unlink()
+    assert generated.result("deaf").study.calibration.cells == deaf
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({}, "Name the work in question"),
+        ({"work": "1a", "all_pairs": True}, "takes no work"),
+        ({"work": "1a", "against": ["1a"]}, "against itself"),
+        ({"work": "anonymus"}, "Did you mean 'anonymous'"),
+        ({"work": "1a", "against": ["writer2"]}, "no work or author 'writer2'. Did you mean 'writer 2'"),
+        ({"work": "1a", "author": "nobody"}, "no author 'nobody'"),
+        ({"work": "5a", "author": "writer 5"}, "no other whole work"),
+        ({"work": "1a", "where": "work = '1a'"}, "takes two works"),
+        ({"work": "1a", "against": ["1b"], "where": "work <> '1b'"}, "matches no document of '1b'"),
+        ({"work": "1a", "calibration": "missing.json"}, "cannot be read"),
+        ({"work": "1a", "calibration": __file__}, "is no calibration"),
+    ],
+)
+def test_refusals_name_the_cause(generated, options, message):
+    with pytest.raises(ChatDbError, match=message):
+        generated.verify(**options)
