@@ -27,6 +27,8 @@ def _isolated(text: str) -> Markup:
 
 def sentence(text: str, names: Iterable[str] = ()) -> Markup:
     """An English sentence. Each of the names stays one piece, even if it holds a number or a comma."""
+    if not _LETTER.search(text):
+        return escape(text)
     whole = sorted({name for name in names if name in text and _reads_as_one(name)}, key=len, reverse=True)
     named = [rf"(?<![\w\"]){re.escape(name)}(?![\w\"])" for name in whole]
     parts = re.split(f"({'|'.join([*named, _RUNS])})", text)
@@ -44,7 +46,9 @@ def _reads_as_one(name: str) -> bool:
     return is_hebrew(name) and not re.fullmatch(_RUNS, name)
 
 
-def phrase(value: object) -> Markup:
+def phrase(value: object, names: Iterable[str] = ()) -> Markup:
     """A name, a feature or a piece of text, in whichever language."""
     text = "" if value is None else str(value)
-    return _isolated(text) if is_hebrew(text) else Markup('<bdi dir="ltr">{}</bdi>').format(sentence(text))
+    if is_hebrew(text):
+        return _isolated(text)
+    return Markup('<bdi dir="ltr">{}</bdi>').format(sentence(text, names))

@@ -1,5 +1,6 @@
 """A frame as the cells of an HTML table: formatted, aligned, and linked where there is a server to link to."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,11 +33,16 @@ class Cells:
 
 
 def cells(
-    frame: pl.DataFrame, links: Links, limit: int, family: str | None = None, digits: str = ".3f"
+    frame: pl.DataFrame,
+    links: Links,
+    limit: int,
+    names: Sequence[str],
+    family: str | None = None,
+    digits: str = ".3f",
 ) -> Cells:
     shown = frame.head(limit)
-    names = _reading_order(shown.columns)
-    formats = {name: _number_format(shown[name], digits) for name in names}
+    order = _reading_order(shown.columns)
+    formats = {name: _number_format(shown[name], digits) for name in order}
 
     def render(name: str, value: Any, row: dict[str, Any]) -> Markup:
         if isinstance(value, list):
@@ -45,12 +51,12 @@ def cells(
         if value is None:
             return Markup("")
         is_number = isinstance(value, int | float) and not isinstance(value, bool)
-        content = Markup.escape(format(value, formats[name])) if is_number else bidi.phrase(value)
+        content = Markup.escape(format(value, formats[name])) if is_number else bidi.phrase(value, names)
         address = links.of(name, value, row, family)
         return Markup('<a href="{}">{}</a>').format(address, content) if address else content
 
-    rows = [[render(name, row[name], row) for name in names] for row in shown.iter_rows(named=True)]
-    return Cells([(name, _classes(shown[name])) for name in names], rows, len(frame))
+    rows = [[render(name, row[name], row) for name in order] for row in shown.iter_rows(named=True)]
+    return Cells([(name, _classes(shown[name])) for name in order], rows, len(frame))
 
 
 def _reading_order(names: list[str]) -> list[str]:

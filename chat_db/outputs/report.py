@@ -12,6 +12,7 @@ from chat_db.errors import ChatDbError
 from chat_db.outputs import history, targets, templating
 from chat_db.outputs.cells import Links
 from chat_db.outputs.charts import file_stem, render
+from chat_db.outputs.names import proper_names
 from chat_db.service import freshness
 from chat_db.service.freshness import SavedStudy
 from chat_db.store.database import Database
@@ -21,12 +22,6 @@ from chat_db.studies.exhibits import Chart, Exhibit
 from chat_db.studies.runs import Result
 
 MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png"}
-
-
-def proper_names(connection: Connection) -> list[str]:
-    """The names of works, witnesses and authors, which a sentence must not break up."""
-    names = connection.sql("select distinct unnest([work, author, witness]) from store.labels").pl()
-    return names.to_series().drop_nulls().to_list()
 
 
 @dataclass(frozen=True, eq=False)

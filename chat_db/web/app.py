@@ -15,6 +15,8 @@ from chat_db.web.console import Console, Limits
 from chat_db.web.site import PageLinks, Site, document_address
 from chat_db.web.snapshots import Snapshots
 
+KEPT_ARGUMENTS = {"name", "witness", "term", "level", "work", "at", "length", "page"}
+
 
 def create_app(folder: Path, schedule: Schedule, limits: Limits) -> Flask:
     app = Flask(__name__)
@@ -54,6 +56,3 @@ def _here(**changed: object) -> str:
     """This page's address, with some of its arguments changed."""
     arguments = {name: value for name, value in request.args.items() if name in KEPT_ARGUMENTS}
     return url_for(request.endpoint or "", **{**arguments, **(request.view_args or {}), **changed})
-
-
-KEPT_ARGUMENTS = {"name", "witness", "term", "level", "work", "at", "length", "page"}

@@ -4,13 +4,14 @@ import io
 from dataclasses import dataclass
 from functools import lru_cache
 
-from flask import Blueprint, Response, render_template, request, send_file
+from flask import Blueprint, Response, request, send_file
 
 from chat_db import cookbook
 from chat_db.errors import ChatDbError
 from chat_db.outputs import formats
 from chat_db.store import relations
 from chat_db.store.database import Database
+from chat_db.web.rendering import render_results
 from chat_db.web.site import site
 from chat_db.web.snapshots import stamp
 
@@ -90,7 +91,7 @@ def console() -> Response | tuple[str, int]:
     except ChatDbError as problem:
         error = str(problem)
     database = site().database
-    page = render_template(
+    page = render_results(
         "console.html",
         query=query,
         recipe=recipe,

@@ -1,10 +1,11 @@
 """The state of the schedule, and what the last refreshes did."""
 
-from flask import Blueprint, redirect, render_template, url_for
+from flask import Blueprint, redirect, url_for
 from werkzeug import Response
 
 from chat_db.service import journal
 from chat_db.service.status import status
+from chat_db.web.rendering import render_results
 from chat_db.web.site import site
 
 pages = Blueprint("schedule", __name__)
@@ -14,7 +15,7 @@ pages = Blueprint("schedule", __name__)
 def schedule() -> str:
     running_since = site().schedule.running_since  # first: if it has ended by now, what follows is new
     database = site().database
-    return render_template(
+    return render_results(
         "schedule.html",
         schedule=site().schedule,
         running_since=running_since,

@@ -5,17 +5,15 @@ import tempfile
 from functools import lru_cache
 from pathlib import Path
 
-from flask import Blueprint, Response, abort, render_template, request, send_file, url_for
+from flask import Blueprint, Response, abort, request, send_file, url_for
 
-from chat_db.errors import ChatDbError
 from chat_db.outputs import export, formats, targets, workbook
 from chat_db.outputs.charts import render
-from chat_db.outputs.report import MEDIA_TYPES, Section, proper_names
+from chat_db.outputs.report import MEDIA_TYPES, Section
 from chat_db.service import freshness
-from chat_db.service.status import corrections_wait
 from chat_db.store.database import Database
-from chat_db.store.schema import Connection
 from chat_db.studies.exhibits import Chart
+from chat_db.web.rendering import render_results
 from chat_db.web.site import site
 from chat_db.web.snapshots import stamp
 
@@ -39,45 +37,17 @@ def _asked_section() -> Section:
     return section
 
 
-def _corrections_warning(connection: Connection) -> str | None:
-    try:
-        waiting = corrections_wait(connection, site().database.folder)
-    except ChatDbError as error:
-        return str(error)
-    return (
-        "The corrections or word lists have changed. Results do not show that until the next refresh."
-        if waiting
-        else None
-    )
-
-
 @pages.get("/studies")
 def studies() -> str:
     with site().database.read() as connection:
-        saved, names, warning = (
-            freshness.check(connection),
-            proper_names(connection),
-            _corrections_warning(connection),
-        )
-    return render_template(
-        "studies.html",
-        studies=saved,
-        names=names,
-        warning=warning,
-        address=lambda name: url_for(".study", name=name),
-    )
+        saved = freshness.check(connection)
+    return render_results("studies.html", studies=saved, address=lambda name: url_for(".study", name=name))
 
 
 @pages.get("/study")
 def study() -> str:
-    with site().database.read() as connection:
-        warning = _corrections_warning(connection)
-    return render_template(
-        "study.html",
-        section=_asked_section(),
-        warning=warning,
-        chart_address=_chart_address,
-        downloads=_download_address,
+    return render_results(
+        "study.html", section=_asked_section(), chart_address=_chart_address, downloads=_download_address
     )
 
 

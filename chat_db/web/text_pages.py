@@ -10,6 +10,7 @@ from chat_db.store.database import Database
 from chat_db.store.sqltext import literal
 from chat_db.web import concordance as finder
 from chat_db.web.reader import Text
+from chat_db.web.rendering import render_results
 from chat_db.web.site import Pages, site
 from chat_db.web.snapshots import stamp
 
@@ -129,4 +130,4 @@ def concordance() -> str:
     query = finder.query(term, level)
     if form["work"]:
         query = f"from ({query})\nwhere work = {literal(request.args['work'])}"
-    return render_template("concordance.html", **form, hits=hits, lines=lines, paging=paging, query=query)
+    return render_results("concordance.html", **form, hits=hits, lines=lines, paging=paging, query=query)

@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 from chat_db import Warehouse
 from chat_db.cli import app
+from chat_db.outputs import charts, report
 from chat_db.service.schedule import Schedule
 from chat_db.web.app import create_app
 from chat_db.web.console import Limits
@@ -41,6 +42,13 @@ def warehouse(_built):
 @pytest.fixture
 def texts(warehouse):
     return warehouse.folder.parent / "texts"
+
+
+@pytest.fixture
+def blank_charts(monkeypatch):
+    """Spares a test that looks at no chart the time of drawing them."""
+    for module in (charts, report):
+        monkeypatch.setattr(module, "render", lambda chart, *formats: [b""] * len(formats))
 
 
 @pytest.fixture

@@ -6,10 +6,12 @@ import random
 import subprocess
 import sys
 
-COMMON = (
+from chat_db.hebrew.tokeniser import forms
+
+COMMON = forms(
     "לא על את אם כל הוא אבל אלא כן גם רק עוד אין יש זה אשר כי או עד אחר היה לפי כמו משום לכן הרי שם כאן "
     "ולא ואם וכל והוא וכן ואין ויש וזה דלא דהא הכי נמי ליה אמר כתב דבר"
-).split()
+)
 WORKS = {"alef": "Avraham", "bet": "Avraham", "gimel": "Gershom", "dalet": "David"}
 QUICK = {"sample_size": 50, "words": 20, "drop": 2, "rounds": 3, "repeats": 1}
 

@@ -12,7 +12,7 @@ from chat_db.web import sandbox
 from chat_db.web.console import Console, Limits
 from tests.service.corpus import identity
 
-WITHOUT_END = "select count(*) from range(10000000000000) where range % 7 = 9"
+WITHOUT_END = "select count(*) from range(10000000000000) where hash(range) = 1"
 
 
 @pytest.fixture

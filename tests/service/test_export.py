@@ -112,6 +112,7 @@ def test_a_table_or_query_carries_the_runs_behind_it(warehouse, tmp_path, source
     assert about["corpus"]["words"] == 6000
 
 
+@pytest.mark.usefixtures("blank_charts")
 def test_a_stale_result_is_marked_in_export_report_and_page(warehouse, texts, tmp_path, cli, client):
     corpus.add_work(texts, "he", "Hillel")
     warehouse.ingest(texts)

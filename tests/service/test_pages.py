@@ -1,3 +1,6 @@
+from urllib.parse import unquote
+
+import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -5,12 +8,18 @@ from lxml import html
 
 from chat_db import ChatDbError
 from chat_db.hebrew.tokeniser import forms
+from chat_db.outputs.cells import cells
+from chat_db.studies.inputs import FAMILIES
 from chat_db.web import concordance, text_pages
 from chat_db.web.reader import Text
+from chat_db.web.rendering import WAITING
+from chat_db.web.site import LEVELS, PageLinks
 from tests.service import corpus
 
 HOSTILE = '<script>alert(1)</script> "/?&'
-POINTED = 'בְּרֵאשִׁית (דף ב\') וְאָמַר רַב־הוּנָא: "אַף עַל פִּי" שֶׁ[א]מַר, װדאי ﭏהים וכו׳ 12 abc ודאמרינן אע״פ סוף.'
+POINTED = (
+    'בְּרֵאשִׁית (דף ב\') וְאָמַר רַב־הוּנָא: "אַף עַל פִּי" שֶׁ[א]מַר, װדאי ﭏהים וכו׳ 12 abc ודאמרינן אע״פ סוף. כמו בחמור'
+)
 
 
 def visit(client, address, **arguments):
@@ -48,6 +57,7 @@ def test_another_sites_form_is_refused(client, address):
         assert client.post(address, data={"query": "from works"}, headers=headers).status_code == 403
 
 
+@pytest.mark.usefixtures("blank_charts")
 def test_titles_and_texts_are_escaped_on_every_page(warehouse, texts, client, tmp_path):
     corpus.add_work(texts, HOSTILE, HOSTILE, f"{HOSTILE} זכוכית {corpus.text('x', 1)}")
     warehouse.ingest(texts)
@@ -72,30 +82,42 @@ def test_titles_and_texts_are_escaped_on_every_page(warehouse, texts, client, tm
         assert not page.xpath("//script[not(@src)]")
 
 
-@pytest.mark.parametrize(
-    ("term", "level", "marked"),
-    [
+def test_a_concordance_line_leads_to_its_marked_hit(warehouse, texts, client):
+    filler = corpus.text("x", 1, words=text_pages.WORDS_A_PAGE * 2 - 8)  # so a phrase runs over a page's end
+    corpus.add_work(texts, "long", "x", f"{filler} {POINTED}")
+    warehouse.ingest(texts)
+    for term, level, marked in [
         ("אף על פי", "word", ["אַף עַל פִּי", "אע״פ"]),
         ("הונא", "form", ["הוּנָא"]),
         ("וכו'", "form", ["וכו׳"]),
+        ("חמר", "stem", ["בחמור"]),
         ("וד-", "affix", ["ודאמרינן"]),
-        ("כמו ש…", "word", ["כמו שכתב"]),
         ("_סו", "letters", ["סוף"]),
-    ],
-)
-def test_a_concordance_line_leads_to_its_marked_hit(warehouse, texts, client, term, level, marked):
-    corpus.add_work(
-        texts, "long", "x", f"{corpus.text('x', 1, words=text_pages.WORDS_A_PAGE * 2 - 8)} {POINTED}"
-    )
-    warehouse.ingest(texts)
-    links = visit(client, "/concordance", term=term, level=level, work="long").xpath(
-        "//td[@class='context hit']/a/@href"
-    )
-    assert all(link.endswith("#hit") for link in links)
-    assert [visit(client, link).xpath("string(//mark[@id='hit'])") for link in links] == marked
+        ("כמו ב…", "word", ["כמו בחמור"]),
+    ]:
+        page = visit(client, "/concordance", term=term, level=level, work="long")
+        links = page.xpath("//td[@class='context hit']/a/@href")
+        assert all(link.endswith("#hit") for link in links)
+        assert [visit(client, link).xpath("string(//mark[@id='hit'])") for link in links] == marked
 
 
-def test_the_pages_of_a_concordance_are_the_macros_lines(warehouse, client):
+def test_each_family_of_features_leads_to_its_level(client):
+    assert LEVELS.keys() == FAMILIES.keys()
+    assert set(LEVELS.values()) == text_pages.LEVELS.keys()
+    table = pl.DataFrame(
+        {"family": ["affixes", "stems", "words"], "features": [["-ים"], ["כתב"], ["by words"]]}
+    )
+    with client.application.test_request_context():
+        shown = [html.fromstring(str(row[1])) for row in cells(table, PageLinks(), 10, []).rows]
+    assert [[unquote(link) for link in cell.xpath("//@href")] for cell in shown] == [
+        ["/concordance?term=-ים&level=affix"],
+        ["/concordance?term=כתב&level=stem"],
+        [],
+    ]
+
+
+def test_the_pages_of_a_concordance_are_the_macros_lines(warehouse, client, monkeypatch):
+    monkeypatch.setattr(text_pages, "LINES_A_PAGE", 200)
     expected = warehouse.sql(
         "select before, hit, after from concordance('ו', level := 'letters', width := 7) where work = 'bet'"
     )
@@ -157,6 +179,14 @@ def test_a_wrong_address_is_explained(client, address, status, said):
     response = client.get(address)
     assert response.status_code == status
     assert said in html.fromstring(response.text).text_content()
+
+
+def test_pages_say_when_corrections_wait(warehouse, client):
+    addresses = ["/study?name=open", "/sql", "/concordance?term=לכן"]
+    assert not any(WAITING in client.get(address).text for address in addresses)
+    with (warehouse.folder / "content_words.csv").open("a", encoding="utf-8") as file:
+        file.write("לכן,yes\n")
+    assert all(WAITING in client.get(address).text for address in addresses)
 
 
 def test_the_service_never_upgrades_the_file_itself(warehouse, client):

@@ -1,10 +1,10 @@
 import shutil
-import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
 import pytest
 
-from chat_db import ChatDbError
+from chat_db import ChatDbError, Warehouse
 from chat_db.service import journal, movement
 from chat_db.studies.unmask import Unmask
 from tests.service import corpus
@@ -15,6 +15,7 @@ def outcomes(report):
     return dict(report.studies.select("study", "outcome").iter_rows())
 
 
+@pytest.mark.usefixtures("blank_charts")
 def test_a_new_work_reruns_only_the_study_that_reads_it(warehouse, texts):
     add_work(texts, "he", "Hillel")
     assert warehouse.status().waiting == ["1 file new: he.txt"]
@@ -83,6 +84,7 @@ def test_a_missing_file_and_an_unmounted_folder_delete_nothing(warehouse, texts,
     assert runs(warehouse) == {"open": 1, "closed": 1}
 
 
+@pytest.mark.usefixtures("blank_charts")
 def test_a_failing_study_keeps_its_result_stops_no_other_and_grows_nothing(warehouse, texts, cli):
     good, original = warehouse.result("closed"), (texts / "dalet.txt").read_bytes()
     (texts / "dalet.txt").write_text(corpus.text("David", 1, words=60), encoding="utf-8")
@@ -147,13 +149,13 @@ def test_a_bad_correction_stops_the_refresh_and_is_remembered(warehouse):
     assert "stems.csv" in warehouse.status().problems[0]
 
 
+@pytest.mark.usefixtures("blank_charts")
 def test_two_refreshes_at_once_run_a_study_once(warehouse, texts):
     add_work(texts, "he", "Hillel")
-    both = [subprocess.Popen(corpus.command(warehouse, "refresh"), stdout=subprocess.PIPE) for _ in range(2)]
-    said = sorted(each.communicate()[0] for each in both)
-    assert [each.returncode for each in both] == [0, 0]
-    assert said[0] == b""
-    assert b"Reran 'open'" in said[1]
+    with ThreadPoolExecutor(2) as pool:  # each has its own handle on the lock file, as two processes would
+        both = list(pool.map(lambda _: Warehouse(warehouse.folder).refresh(), range(2)))
+    assert sorted(outcomes(each)["open"] for each in both) == ["rerun", "unchanged"]
+    assert [each.problems for each in both] == [[], []]
     assert runs(warehouse) == {"open": 2, "closed": 1}
 
 

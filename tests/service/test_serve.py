@@ -29,14 +29,14 @@ def test_a_dropped_work_reruns_its_study_while_another_process_reads(warehouse, 
     holding = [sys.executable, "-c", READER, str(warehouse.database.path)]
     with (
         subprocess.Popen(holding, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as reader,
-        httpx.Client(base_url=serve("--every", "3s"), trust_env=False, timeout=PATIENCE) as browser,
+        httpx.Client(base_url=serve("--every", "5s"), trust_env=False, timeout=PATIENCE) as browser,
     ):
 
         def wait_for(words):
             deadline = time.monotonic() + PATIENCE
             while words not in browser.get("/schedule").raise_for_status().text:  # it answers throughout
                 assert time.monotonic() < deadline
-                time.sleep(0.5)
+                time.sleep(1)
 
         assert reader.stdout.readline() == "4\n"
         wait_for("Nothing was changed")
@@ -45,7 +45,7 @@ def test_a_dropped_work_reruns_its_study_while_another_process_reads(warehouse, 
         (texts.parent / "new.txt").rename(texts / "new.txt")
         wait_for("Reran")
         assert "work?name=new" in browser.get("/").text
-        assert "mean accuracy for new is new" in browser.get("/study?name=open").text
+        assert "mean accuracy for new is new" in browser.get("/schedule").text
         assert corpus.runs(warehouse) == {"open": 2, "closed": 1}
         assert reader.communicate("again\n")[0] == "4\n"  # it still has the snapshot that it opened
 

@@ -18,6 +18,7 @@ sample-size = 50
 """
 
 
+@pytest.mark.usefixtures("blank_charts")
 def test_a_colleague_repeats_a_study_to_the_digit(warehouse, tmp_path, cli):
     file, before = tmp_path / "studies.toml", warehouse.result("open")
     assert cli("studies", "save", file, "open").exit_code == 0
