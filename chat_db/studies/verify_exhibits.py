@@ -58,12 +58,12 @@ def finding(verdicts: pl.DataFrame, work: str | None) -> str:
         said = "same author" if same else "different authors" if different else "undecided"
         caution = f" Caution: {row['caution']}." if row["caution"] else ""
         return f"{pair}: {said}. The probability of one author is {_figure(row['probability'])} at even odds.{caution}"
+    counts = f"{len(same):,} same, {len(undecided):,} undecided, {len(different):,} different"
+    if unjudged := verdicts.filter(_UNJUDGED).height:
+        counts += f" ({unjudged:,} of the undecided could not be judged)"
     if work is None:
-        return (
-            f"Of {len(rows):,} pairs, {len(same):,} have the verdict same, {len(different):,} different and "
-            f"{len(undecided):,} undecided."
-        )
-    rest = f"Candidates: {len(same)} same, {len(undecided)} undecided, {len(different)} different."
+        return f"Verdicts on {len(rows):,} pairs of works: {counts}."
+    rest = f"Candidates: {counts}."
     if cautions := [row["caution"] for row in same if row["caution"]]:
         rest += f" Caution: {cautions[0]}."
     if same:
@@ -97,8 +97,8 @@ def exhibits(tables: Tables, work: str | None) -> list[Exhibit]:
         _bars(verdicts, work) if work else _grid(verdicts),
         Table("Verdicts, the likeliest first", verdicts.select(columns), rows_in_terminal=40),
     ]
-    for place, pair in enumerate(verdicts.head(EXPLAINED).select("questioned", "candidate").iter_rows()):
-        shown += _explanation(tables, *pair, in_terminal=place == 0)
+    for place, row in enumerate(verdicts.head(EXPLAINED).to_dicts()):
+        shown += _explanation(tables, row["questioned"], row["candidate"], in_terminal=place == 0)
     if work and len(tables["unmasking_curves"]):
         shown.append(_curves(verdicts, tables["unmasking_curves"], work))
     return shown
