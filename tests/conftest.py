@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from chat_db import Warehouse
+from tests.support import prose, write
+
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -18,3 +21,23 @@ def shared():
     if not (SHARED / "corpora").is_dir():
         (pytest.fail if os.environ.get("CHAT_DB_TEST_ALL") else pytest.skip)("../shared is not there")
     return SHARED
+
+
+@pytest.fixture
+def warehouse(tmp_path):
+    return Warehouse(tmp_path / "warehouse")
+
+
+@pytest.fixture
+def texts(tmp_path):
+    """An empty folder for a test's files."""
+    (tmp_path / "texts").mkdir()
+    return tmp_path / "texts"
+
+
+@pytest.fixture
+def small(warehouse, texts):
+    """A warehouse with the works `first` and `second`."""
+    write(texts, {"first.txt": prose(1), "second.txt": prose(2)})
+    warehouse.ingest(texts)
+    return warehouse

@@ -38,7 +38,9 @@ class Hand:
         topic = random.choice(words.TOPICS, 25, replace=False)
         parts = [
             random.choice(self.small, int(length * 0.55), p=self.rates),
-            np.char.add(random.choice(["", "ה", "ב", "ו", "ל"], length // 3), random.choice(topic, length // 3)),
+            np.char.add(
+                random.choice(["", "ה", "ב", "ו", "ל"], length // 3), random.choice(topic, length // 3)
+            ),
             random.choice(words.VERBS, length // 50, p=self.verb_rates),
         ]
         return random.permutation(np.concatenate(parts)).tolist()
@@ -48,8 +50,13 @@ class Hand:
 
 
 def _disguised(book: Book) -> Book:
-    opening, *closing = words.STOCK_PHRASES
-    return {passage: [opening, *text, *closing] for passage, text in book.items()}
+    """Each section with the stock phrases after every hundred words."""
+    return {
+        passage: [
+            word for at in range(0, len(text), 100) for word in text[at : at + 100] + words.STOCK_PHRASES
+        ]
+        for passage, text in book.items()
+    }
 
 
 def _stratum(hand: Hand, aramaic: float) -> Book:
@@ -72,7 +79,9 @@ def _manuscripts(random: Generator) -> tuple[dict[str, Book], list[str]]:
     """Three tractates in each witness, and a fragment that the scribe of one of them copied anew."""
     hand, usual = Hand(random), [spelling for spelling, _ in words.SPELLINGS]
     original = {
-        f"{tractate}.{chapter}": random.permutation(hand.section(160) + random.choice(usual, 40).tolist()).tolist()
+        f"{tractate}.{chapter}": random.permutation(
+            hand.section(160) + random.choice(usual, 40).tolist()
+        ).tolist()
         for tractate in (1, 2, 3)
         for chapter in range(1, 7)
     }
@@ -107,6 +116,8 @@ def write_corpus(folder: Path, seed: int = 0) -> None:
         table = csv.DictWriter(file, ["file", "work", "author", "witness", "community", "collection"])
         table.writeheader()
         for name, (book, labels) in books.items():
-            sections = (f"<h2>{passage}</h2>\n" * bool(passage) + " ".join(text) for passage, text in book.items())
+            sections = (
+                f"<h2>{passage}</h2>\n" * bool(passage) + " ".join(text) for passage, text in book.items()
+            )
             (folder / f"{name}.txt").write_text("\n".join(sections) + "\n", encoding="utf-8")
             table.writerow({"file": f"{name}.txt", "work": name} | labels)

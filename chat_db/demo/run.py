@@ -46,7 +46,12 @@ STEPS = [
     Step(
         "communities",
         "classify",
-        {"label": "community", "where": f"{_BOOKS} and author is not null", "features": ["stems"], "learner": "ann"},
+        {
+            "label": "community",
+            "where": f"{_BOOKS} and author is not null",
+            "features": ["stems"],
+            "learner": "ann",
+        },
         "The authors of East and West are fond of different verbs.",
     ),
     Step(
@@ -75,7 +80,9 @@ def build(folder: str | Path | None = None, progress: Progress | None = None) ->
     base = Warehouse(folder).folder
     place = next((each for each in [base, base / "demo"][folder is None :] if _is_free(each)), None)
     if not place:
-        raise ChatDbError(f"{base / 'demo'} holds texts of your own. Name an empty folder: chat-db -w DIR demo")
+        raise ChatDbError(
+            f"{base / 'demo'} holds texts of your own. Name an empty folder: chat-db -w DIR demo"
+        )
     warehouse = Warehouse(place, progress)
     generate.write_corpus(place / TEXTS)
     if problems := warehouse.ingest(place / TEXTS, restore=True).problems:

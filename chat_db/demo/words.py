@@ -20,7 +20,7 @@ VERBS = """
     הרחיב חידש פלפל השיג נשען טרח שקד עמל חתר דלה ליקט קיבץ סידר חיבר העתיק הגיה
 """.split()  # noqa: SIM905
 
-STOCK_PHRASES = ["יורנו המורה", "והיה זה שלום", "כה דברי"]
+STOCK_PHRASES = ["הנה נא", "ואולם באמת", "וכה"]
 
 # The same sense in Hebrew and in Aramaic
 TWINS = [

@@ -12,6 +12,7 @@ LONGEST = 12  # letters that fit in one integer
 _FINAL, _MEDIAL = "ךםןףץ", "כמנפצ"
 _TO_MEDIAL = str.maketrans(_FINAL, _MEDIAL)
 _TO_FINAL = dict(zip(_MEDIAL, _FINAL, strict=True))
+_CODE_POINT = np.array([ord(letter) for letter in " " + ALPHABET], "<u2")
 _SECOND_BYTE = np.zeros(256, np.int64)  # of a letter in UTF-8, to its number
 for _letter in ALPHABET + _FINAL:
     _SECOND_BYTE[_letter.encode()[1]] = ALPHABET.index(_letter.translate(_TO_MEDIAL)) + 1
@@ -43,9 +44,10 @@ def pack(words: pl.Series) -> tuple[Ints, Ints]:
 def unpack(codes: Ints) -> pl.Series:
     """The words that were packed, without final letters."""
     distinct, inverse = np.unique(codes, return_inverse=True)
-    letters = pl.Series(["", *ALPHABET])
-    columns = [letters.gather(last(distinct >> (BITS * back), 1)) for back in reversed(range(LONGEST))]
-    return pl.select(pl.concat_str(columns)).to_series().gather(inverse)
+    numbers = last(distinct[:, None] >> (BITS * np.arange(LONGEST)[::-1]), 1)
+    padded = _CODE_POINT[numbers].tobytes().decode("utf-16-le")
+    words = [padded[start : start + LONGEST].lstrip() for start in range(0, len(padded), LONGEST)]
+    return pl.Series(words, dtype=pl.String).gather(inverse)
 
 
 def last(codes: Ints, count: Ints | int) -> Ints:

@@ -44,7 +44,7 @@ def describe(connection: Connection, source_ids: list[int]) -> list[str]:
 
 def earlier_self(connection: Connection, sketch: np.ndarray, source_ids: list[int]) -> int | None:
     """Which of these sources has nearly the same text as the sketch, if any."""
-    row = connection.execute(
+    rows = connection.execute(
         """
         select source_id, count(*) filter (shingle in (select unnest($sketch::bigint[]))) as runs
         from store.sketches where source_id in (select unnest($sources))
@@ -52,5 +52,5 @@ def earlier_self(connection: Connection, sketch: np.ndarray, source_ids: list[in
         order by runs desc, source_id
         """,
         {"sketch": sketch.tolist(), "sources": source_ids, "least": MIN_SHARED, "share": SAME_FILE},
-    ).fetchone()
-    return row[0] if row else None
+    ).fetchall()
+    return rows[0][0] if rows else None

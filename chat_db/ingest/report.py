@@ -25,9 +25,8 @@ class IngestReport:
         sentences = [f"Files: {states or 'none read'}."]
         if len(self.works):
             documents, words = self.works.select("documents", "words").sum().row(0)
-            sentences.append(
-                f"{self.works['work'].n_unique():,} works, {documents:,} documents, {words:,} words."
-            )
+            counts = {"work": self.works["work"].n_unique(), "document": documents, "word": words}
+            sentences.append(", ".join(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items()) + ".")
         if self.corrections:
             sentences.append("The corrections were applied to all texts.")
         return " ".join(sentences)

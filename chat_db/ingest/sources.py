@@ -108,6 +108,7 @@ def document_ids(
                 numbers[index] = waiting[section[:width]].pop()
                 used.add(numbers[index])
     base = source_id * (MAX_DOCUMENTS + 1)
+    used.update(row[2] for row in earlier)  # a deleted section's number is not given to another
     names = Counter(passage for passage, _ in sections)
     numbered = all(passage and passage.isdecimal() and count == 1 for passage, count in names.items())
     free = (base + slot for slot in range(MAX_DOCUMENTS + 1) if base + slot not in used and slot)

@@ -137,7 +137,11 @@ class _Sync:
         """A removed work comes back if a path is named that holds nothing else."""
         for path in paths:
             inside = [self.by_address.get(address) for address in found.files if is_under(address, path)]
-            if everything or path.is_file() or all(each and each.removed for each in inside):
+            if (
+                everything
+                or path.is_file()
+                or all(each and each.source_id not in self.stored for each in inside)
+            ):
                 for source in filter(None, inside):
                     if source.removed:
                         source.removed, source.stamp, source.content_digest = [], "", ""

@@ -104,5 +104,5 @@ class Writer:
             table = labels.build(self.connection, known)
         labels.save(self.connection, table)
         sources.save(self.connection, known.values())
-        self._vocabulary.digest_documents()
+        self._vocabulary.finish()
         return table

@@ -1,31 +1,32 @@
 """Whether a text belongs to any of the known classes at all. A classifier cannot say: it always picks one.
 
-A text by a known hand lies much nearer to a work of that hand than either lies to any other class. So the
-measure is a ratio: the distance to the nearest work, over the geometric mean of those two other distances.
+A text by a known hand lies near a work of that hand, and much nearer than either lies to any other class.
+Its remoteness is the geometric mean of the two: the distance, and the distance relative to those others.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-BELONGS = 0.5  # docs/studies.md has the error rates at these two ratios
-FOREIGN = 0.7
+CHUNK = 500  # words
+BELONGS = 0.15  # docs/experiments.md has the error rates at these two
+FOREIGN = 0.20
 
 
 @dataclass(frozen=True)
 class Nearness:
     label: int  # the class of the nearest work
-    ratio: float
-    low: float  # the ratio, two standard errors down and up
+    remoteness: float
+    low: float  # two standard errors down and up
     high: float
 
     @property
     def belongs(self) -> bool:
-        return self.ratio <= BELONGS and self.high <= FOREIGN
+        return self.remoteness <= BELONGS and self.high <= FOREIGN
 
     @property
     def foreign(self) -> bool:
-        return self.ratio > FOREIGN and self.low > BELONGS
+        return self.remoteness > FOREIGN and self.low > BELONGS
 
     @property
     def clearly_foreign(self) -> bool:
@@ -34,13 +35,13 @@ class Nearness:
 
 
 class Neighbourhood:
-    """The known works, each as the rows of at least two chunks of equal length, and their classes."""
+    """The known works and their classes. A work is the square roots of the frequencies in its chunks."""
 
     def __init__(self, works: list[np.ndarray], labels: np.ndarray) -> None:
         self.labels = labels
         self._means = np.array([work.mean(axis=0) for work in works])
-        self._within = np.mean([work.var(axis=0, ddof=1) for work in works], axis=0)
-        self._scale = np.maximum(self._within + self._means.var(axis=0), 1e-12)
+        within = np.mean([work.var(axis=0, ddof=1) for work in works], axis=0)
+        self._scale = np.maximum(within, 1 / (4 * CHUNK))  # no less than chance gives a common word
         self._noise = np.array([self._noise_of(work) for work in works])
         self.distances = np.array([self._distances(work) for work in works])
 
@@ -65,5 +66,5 @@ class Neighbourhood:
         apart = np.maximum(
             [distances[others].min(), self.distances[nearest, others].min()], max(error, 1e-12)
         )
-        ratios = np.array([distance, distance - 2 * error, distance + 2 * error]) / np.sqrt(apart.prod())
-        return Nearness(int(self.labels[nearest]), *ratios.tolist())
+        figures = np.array([distance, distance - 2 * error, distance + 2 * error]) / apart.prod() ** 0.25
+        return Nearness(int(self.labels[nearest]), *figures.tolist())

@@ -6,7 +6,10 @@ import numpy as np
 
 from chat_db.learners.data import Data
 from chat_db.learners.models import Model
+from chat_db.learners.novelty import Neighbourhood
 from chat_db.learners.validation import splits
+
+NEGLIGIBLE = 0.02  # a distance like that of two books by one hand; a triangle so small has no shape
 
 
 @dataclass(frozen=True)
@@ -40,3 +43,17 @@ def vote(
     first, second = held_out[y == 0].mean(), held_out[y == 1].mean()
     position = (outside.mean() - first) / (second - first) if second > first else float("nan")
     return Vote(held_out, outside, float(position), weights)
+
+
+def angles(works: list[np.ndarray]) -> np.ndarray:
+    """The angle in degrees at each of three works, given as Neighbourhood takes them.
+
+    Three unrelated works make about 60 each, and a work on the line between the others makes 180. The votes
+    alone cannot tell these apart: the ends of a triangle's longest side always vote for its third corner.
+    """
+    if not works[0].shape[1]:
+        return np.full(3, 60.0)
+    squares = np.maximum(Neighbourhood(works, np.arange(3)).distances, 0) + NEGLIGIBLE
+    sides = np.array([squares[1, 2], squares[0, 2], squares[0, 1]])  # opposite each work
+    cosines = (sides.sum() - 2 * sides) / (2 * np.sqrt(sides.prod() / sides))
+    return np.degrees(np.arccos(cosines.clip(-1, 1)))

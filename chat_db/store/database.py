@@ -28,7 +28,7 @@ T = TypeVar("T")
 
 BRIEF_WAIT = 5.0  # seconds, for another program to let go of the file
 QUEUE_WAIT = 1800.0  # seconds, for another chat-db command to end its write
-STORAGE = "v1.2.0"  # the newest layout that DuckDB 1.4 clients were seen to open with all macros
+STORAGE = "v1.2.0"  # a layout that DuckDB 1.4 clients open, with all views and macros
 
 
 def attach(path: Path, *, read_only: bool) -> Connection:
@@ -47,7 +47,9 @@ def attach(path: Path, *, read_only: bool) -> Connection:
         }
     )
     try:
-        mode = "read_only" if read_only else f"storage_version {literal(STORAGE)}"
+        mode = "read_only" if read_only else "recovery_mode no_wal_writes"  # a draft is never recovered
+        if not path.exists():
+            mode += f", storage_version {literal(STORAGE)}"
         connection.execute(f"attach {literal(str(path))} as chat (type duckdb, {mode}); use chat")
         connection.execute("set enable_progress_bar = false")
     except BaseException:
@@ -95,6 +97,9 @@ class Database:
     def read(self) -> Iterator[Connection]:
         """A read-only connection to the current snapshot, which later writes do not change."""
         self.require()
+        if self._merged_wal.exists():
+            with self.exclusive():  # a write is ending, or was killed with a scholar's log in its hands
+                pass
         with self._open() as connection:
             if schema.is_current(connection):
                 yield connection

@@ -1,7 +1,5 @@
 """Ad-hoc SQL. A query reads a snapshot; a statement that writes is all or nothing, like every write."""
 
-import re
-
 import duckdb
 import polars as pl
 
@@ -43,8 +41,7 @@ def _execute(connection: Connection, query: str) -> pl.DataFrame:
 def run(database: Database, query: str) -> pl.DataFrame:
     """The result of the last statement."""
     try:
-        statements = duckdb.extract_statements(query)
-        if not statements:
+        if not duckdb.extract_statements(query):
             raise ChatDbError('The query is empty. Try: chat-db sql "from works"')
         try:
             with database.read() as connection:
@@ -53,10 +50,10 @@ def run(database: Database, query: str) -> pl.DataFrame:
             if "read-only mode" not in str(error):
                 raise
         with database.write() as connection:
-            before = _own_state(connection)
+            before = _own_state(connection, query)
             result = _execute(connection, query)
             connection.execute("use chat")
-            if _own_state(connection) != before or any(map(_edits_own_rows, statements)):
+            if _own_state(connection, query) != before:
                 raise ChatDbError(
                     "That would change chat-db's own tables or views, so nothing was changed. Use `remove` for "
                     "works, metadata.csv for labels and the correction files for words, or make a table of your own."
@@ -66,13 +63,8 @@ def run(database: Database, query: str) -> pl.DataFrame:
         raise ChatDbError(str(error)) from error
 
 
-def _edits_own_rows(statement: duckdb.Statement) -> bool:
-    return bool(
-        re.search(r'\b(update|merge into)\s+("?chat"?\.)?"?(store|history)"?\.', statement.query, re.I)
-    )
-
-
-def _own_state(connection: Connection) -> list[object]:
+def _own_state(connection: Connection, query: str) -> list[object]:
+    """The definitions of chat-db's own relations and, if the query could reach its tables, their content."""
     ours = relations.relations()
     definitions = connection.execute("""
         select schema_name, table_name, sql from duckdb_tables() where database_name = 'chat'
@@ -80,8 +72,12 @@ def _own_state(connection: Connection) -> list[object]:
         union all select schema_name, function_name, macro_definition from duckdb_functions()
         where database_name = 'chat' order by all
     """).fetchall()
-    tables = [name for name in schema.present(connection) if name in ours and ours[name].kind == "table"]
+    tables = [name for name in schema.present(connection) if "." in name and name in ours]
     return [
         [row for row in definitions if f"{row[0]}.{row[1]}".removeprefix("main.") in ours],
-        {name: connection.execute(f"select count(*) from {name}").fetchall() for name in tables},
+        {
+            name: connection.execute(f"select sum(hash(own)) from {name} as own").fetchall()
+            for name in tables
+            if name.partition(".")[0] in query.lower()
+        },
     ]

@@ -29,7 +29,7 @@ def _by_nearness(best: str, share: float, nearness: Nearness | None, classes: li
     if not nearness:
         return UNDECIDED, f"ruling out other hands takes {MIN_WORDS:,} words of it and of each class"
     if nearness.foreign:
-        return NONE, "it is about as far from its nearest class as different classes are from each other"
+        return NONE, "it is as far from every class as a work by another hand, or in another genre, would be"
     if not nearness.belongs:
         return UNDECIDED, "it is not near enough to any class to rule out another hand"
     if classes[nearness.label] != best or share <= 0.5:

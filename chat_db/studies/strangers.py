@@ -4,12 +4,11 @@ import numpy as np
 import polars as pl
 
 from chat_db.learners.data import commonest
-from chat_db.learners.novelty import Nearness, Neighbourhood
+from chat_db.learners.novelty import CHUNK, Nearness, Neighbourhood
 from chat_db.studies.corpus import Corpus
 
 FAMILIES = ["function-words", "affixes"]
 PIECE = 100  # words; pieces are pooled into chunks, across documents
-CHUNK = 500
 MIN_WORDS = 2 * CHUNK
 STRETCH = 6  # chunks
 TOP = 500

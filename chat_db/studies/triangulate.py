@@ -9,7 +9,9 @@ from pydantic import Field, model_validator
 
 from chat_db.errors import ChatDbError
 from chat_db.learners import validation
-from chat_db.learners.triangle import Vote, vote
+from chat_db.learners.data import commonest
+from chat_db.learners.novelty import CHUNK
+from chat_db.learners.triangle import Vote, angles, vote
 from chat_db.learners.unmasking import unmask
 from chat_db.learners.validation import Figure, wilson
 from chat_db.studies import holdout
@@ -44,8 +46,9 @@ class Triangulate(Study):
         "For each pair of works, Balanced Winnow learns to tell their passages apart by the commonest words that are "
         "no content words, and again with grammatical affixes added. Each model is tested on contiguous held-out "
         "blocks, learns from equally many passages of both works, and then sorts the passages of the third. A work "
-        "lies between the others if most passages of each of them go to it, and if under their own model it falls "
-        "well inside the space between them (after Koppel, Mughaz and Akiva)."
+        "lies between the others if most passages of each of them go to it (after Koppel, Mughaz and Akiva), if "
+        "under their own model it falls well inside the space between them, and if they differ from it in opposite "
+        "ways: the triangle of their distances, by all features or by affixes, is obtuse at that work."
     )
     limits = (
         "Lying between is not a date. The middle work may have come between the others, may have drawn on both, or "
@@ -93,6 +96,7 @@ class Triangulate(Study):
                         votes[third, goal] = wilson(share, len(result.third))
                     advance(1)
             parts += [self._unmask_pairs(corpus, documents), self._describe(corpus, documents)]
+            parts.append(self._angles(corpus, documents))
         names = dict.fromkeys(name for part in parts for name in part)
         tables = {
             name: pl.concat([part[name] for part in parts if name in part], how="diagonal_relaxed")
@@ -179,6 +183,19 @@ class Triangulate(Study):
             rows.append(("accuracy_after_unmasking", _pair(first, second), curve.accuracy[-1]))
         return {"unmasking_curves": pl.concat(curves), "metrics": metrics(rows)}
 
+    def _angles(self, corpus: Corpus, documents: pl.DataFrame) -> Tables:
+        """The angle at each work: the wider of the one by all features and the one by affixes alone."""
+        matrix = corpus.matrix(
+            documents, FEATURES[WITH_AFFIXES], min(CHUNK, self.sample_size), whole_works=True
+        )
+        rows = [matrix.rows(pl.col("work") == work) for work in self.works]
+        evenly = matrix.samples.select(1 / pl.len().over("work")).to_series().to_numpy()
+        columns = commonest(matrix.data, evenly, TOP)
+        roots = matrix.frequencies[:, columns].sqrt().toarray()
+        affixes = roots[:, (matrix.features[columns]["family"] == "affixes").to_numpy()]
+        widest = np.maximum(*(angles([each[own] for own in rows]) for each in (roots, affixes)))
+        return {"metrics": metrics([("angle", *pair) for pair in zip(self.works, widest, strict=True)])}
+
     def _describe(self, corpus: Corpus, documents: pl.DataFrame) -> Tables:
         """Each work's share of Aramaic affixes, and the text that each pair has in common."""
         ids = id_list(documents)
@@ -213,7 +230,7 @@ class Triangulate(Study):
             return None
         for work in self.works:
             drawn = all(votes[end, work].low > 0.5 for end in self.works if end != work)
-            if drawn and MARGIN <= positions[work] <= 1 - MARGIN:
+            if drawn and MARGIN <= positions[work] <= 1 - MARGIN and metric(tables, "angle")[work] > 90:
                 return work
         return None
 
@@ -290,6 +307,12 @@ class Triangulate(Study):
                 "How Aramaic each work's grammar is",
                 languages,
                 x_label="Aramaic share of the affixes",
+            ),
+            Table(
+                "The angle at each work: 60 for unrelated works, over 90 for one between the others",
+                tables["metrics"]
+                .filter(metric="angle")
+                .select(work="subject", degrees=pl.col("value").round().cast(int)),
             ),
             Table(
                 "Affixes that belong to one language",

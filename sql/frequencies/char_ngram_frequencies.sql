@@ -2,4 +2,4 @@
 -- @feature The letters.
 -- @frequency Its count over the document's runs of n letters.
 create macro char_ngram_frequencies(n) as table
-select * from frequencies('char-ngrams', n := n);
+    select * from frequencies('char-ngrams', n := n);

@@ -3,15 +3,15 @@
 -- @count How often it occurs in the document.
 -- @frequency Its count over the number of places at which it could occur.
 create macro frequencies(family, n := 2) as table
-with counted as (
-    select
-        document_id,
-        feature,
-        count(*) as count,
-        count(*) / sum(count(*)) over (partition by document_id, pool) as frequency
-    from occurrences(family, n := n)
-    group by document_id, pool, feature
-)
+    with counted as (
+        select
+            document_id,
+            feature,
+            count(*) as count,
+            count(*) / sum(count(*)) over (partition by document_id, pool) as frequency
+        from occurrences(family, n := n)
+        group by document_id, pool, feature
+    )
 
-select * from counted
-where feature is not null;
+    select * from counted
+    where feature is not null;

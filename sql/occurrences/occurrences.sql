@@ -4,44 +4,74 @@
 -- @pool A feature's frequency is its share of the rows with the same pool.
 -- @censored True if a censor's substitute is involved.
 create macro occurrences(family, n := 2) as table
-select document_id, position, form as feature, '' as pool, false as censored
-from tokens
-where family = 'forms'
-union all
-select document_id, position, word as feature, '' as pool, kind = 'censored' as censored
-from words
-where family = 'words'
-union all
-select
-    document_id,
-    position,
-    case when kind in ('function', 'other') then word end as feature,
-    '' as pool,
-    kind = 'censored' as censored
-from words
-where family = 'function-words'
-union all
-select
-    document_id,
-    position,
-    unnest([prefix, suffix]) as feature,
-    unnest(['prefix', 'suffix']) as pool,
-    kind = 'censored' as censored
-from words
-where family = 'affixes'
-union all
-select document_id, position, stem as feature, '' as pool, censored
-from stems
-where family = 'stems'
-union all
-select document_id, position, form as feature, word as pool, false as censored
-from variants
-where family = 'variants'
-union all
-select document_id, position, feature, '' as pool, censored
-from word_ngrams(n)
-where family = 'word-ngrams'
-union all
-select document_id, position, feature, '' as pool, censored
-from char_ngrams(n)
-where family = 'char-ngrams';
+    select
+        document_id,
+        position,
+        form as feature,
+        '' as pool,
+        false as censored
+    from tokens
+    where family = 'forms'
+    union all
+    select
+        document_id,
+        position,
+        word as feature,
+        '' as pool,
+        kind = 'censored' as censored
+    from words
+    where family = 'words'
+    union all
+    select
+        document_id,
+        position,
+        case when kind in ('function', 'other') and not regexp_matches(word, '["'']') then word end as feature,
+        '' as pool,
+        kind = 'censored' as censored
+    from words
+    where family = 'function-words'
+    union all
+    select
+        document_id,
+        position,
+        unnest([prefix, suffix]) as feature,
+        unnest(['prefix', 'suffix']) as pool,
+        kind = 'censored' as censored
+    from words
+    where family = 'affixes'
+    union all
+    select
+        document_id,
+        position,
+        stem as feature,
+        '' as pool,
+        censored
+    from stems
+    where family = 'stems'
+    union all
+    select
+        document_id,
+        position,
+        form as feature,
+        word as pool,
+        false as censored
+    from variants
+    where family = 'variants'
+    union all
+    select
+        document_id,
+        position,
+        feature,
+        '' as pool,
+        censored
+    from word_ngrams(n)
+    where family = 'word-ngrams'
+    union all
+    select
+        document_id,
+        position,
+        feature,
+        '' as pool,
+        censored
+    from char_ngrams(n)
+    where family = 'char-ngrams';

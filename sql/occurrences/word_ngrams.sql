@@ -25,7 +25,7 @@ runs as (
     from words
     where n <> 2
     window run as (
-        partition by document_id order by position, part rows between current row and n - 1 following
+        partition by document_id order by position, part rows between current row and (n - 1) following
     )
 )
 

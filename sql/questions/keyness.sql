@@ -6,49 +6,49 @@
 -- @log_likelihood Dunning's G2; negative if the reference group uses it more.
 -- @log_ratio Binary logarithm of the ratio of its two frequencies; a count of 0 is taken as 0.5.
 create macro keyness(label, target, reference := null, family := 'words') as table
-with groups as (
-    select
-        document_id,
-        struct_extract(labels, label)::varchar as value
-    from store.labels as labels
-),
+    with groups as (
+        select
+            document_id,
+            struct_extract(labels, label)::varchar as value
+        from store.labels
+    ),
 
-sides as (
-    select
-        document_id,
-        value = target::varchar as is_target
-    from groups
-    where value = target::varchar or value = coalesce(reference::varchar, value)
-),
+    sides as (
+        select
+            document_id,
+            value = target::varchar as is_target
+        from groups
+        where value = target::varchar or value = coalesce(reference::varchar, value)
+    ),
 
-counts as (
-    select
-        found.feature,
-        count(*) filter (where sides.is_target) as a,
-        count(*) filter (where not sides.is_target) as b
-    from occurrences(family) as found
-    inner join sides on found.document_id = sides.document_id
-    group by found.feature
-),
+    counts as (
+        select
+            found.feature,
+            count(*) filter (where sides.is_target) as a,
+            count(*) filter (where not sides.is_target) as b
+        from occurrences(family) as found
+        inner join sides on found.document_id = sides.document_id
+        group by found.feature
+    ),
 
-totals as (
-    select
-        *,
-        sum(a) over () as all_a,
-        sum(b) over () as all_b,
-        (a + b) / sum(a + b) over () as pooled
-    from counts
-)
+    totals as (
+        select
+            *,
+            sum(a) over () as all_a,
+            sum(b) over () as all_b,
+            (a + b) / sum(a + b) over () as pooled
+        from counts
+    )
 
-select
-    feature,
-    a as target_count,
-    b as reference_count,
-    sign(a / all_a - b / all_b) * 2 * (
-        case when a > 0 then a * ln(a / (all_a * pooled)) else 0 end
-        + case when b > 0 then b * ln(b / (all_b * pooled)) else 0 end
-    ) as log_likelihood,
-    log2((greatest(a, 0.5) / all_a) / (greatest(b, 0.5) / all_b)) as log_ratio
-from totals
-where feature is not null and all_a > 0 and all_b > 0
-order by log_likelihood desc, feature asc;
+    select
+        feature,
+        a as target_count,
+        b as reference_count,
+        sign(a / all_a - b / all_b) * 2 * (
+            case when a > 0 then a * ln(a / (all_a * pooled)) else 0 end
+            + case when b > 0 then b * ln(b / (all_b * pooled)) else 0 end
+        ) as log_likelihood,
+        log2((greatest(a, 0.5) / all_a) / (greatest(b, 0.5) / all_b)) as log_ratio
+    from totals
+    where feature is not null and all_a > 0 and all_b > 0
+    order by log_likelihood desc, feature asc;

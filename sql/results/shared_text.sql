@@ -1,4 +1,5 @@
--- One row per study, pair of works and stretch that they share word for word (the hundred longest), from the study's latest run.
+-- One row per study, pair of works and stretch that they share word for word (the hundred longest),
+-- from the study's latest run.
 create view shared_text as
 select
     runs.study,

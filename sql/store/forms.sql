@@ -3,9 +3,15 @@
 -- @form The scribe's spelling, without points and accents.
 -- @word The form without the editor's hand: abbreviation expanded, spelling unified. May be several words.
 -- @stem Its root, without final letters; null for stop words, abbreviations and single letters.
+-- @words_digest A digest of its words and their kinds.
+-- @affixes_digest A digest of its affixes.
+-- @stem_digest A digest of its stem.
 create table store.forms (
     form_id integer not null,
     form varchar not null,
     word varchar not null,
-    stem varchar
+    stem varchar,
+    words_digest integer not null,
+    affixes_digest integer not null,
+    stem_digest integer not null
 );

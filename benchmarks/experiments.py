@@ -1,0 +1,147 @@
+"""Reruns the papers' experiments on the real corpora, and prints the figures of docs/experiments.md.
+
+python benchmarks/experiments.py [--shared ../shared]
+"""
+
+import argparse
+import shutil
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from chat_db import Warehouse
+from chat_db.progress import Progress
+from chat_db.studies import runs, study_class
+from chat_db.studies.base import metric
+from chat_db.studies.corpus import Corpus
+from chat_db.studies.inputs import Inputs
+from chat_db.studies.strangers import Strangers
+
+SEEDS = range(10)
+
+
+def load(folder: Path, scratch: Path) -> Warehouse:
+    warehouse = Warehouse(scratch / f"{folder.name}-warehouse")
+    assert not warehouse.ingest(folder).problems
+    return warehouse
+
+
+def run(warehouse: Warehouse, kind: str, **options: object) -> runs.Result:
+    return runs.compute(warehouse.database, study_class(kind).parse(options))
+
+
+def spread(values: list[float]) -> str:
+    return f"{values[0]:.1%} (over {len(values)} seeds {np.mean(values):.1%}, from {min(values):.1%} to {max(values):.1%})"
+
+
+def responsa(corpora: Path, scratch: Path) -> None:
+    warehouse = load(corpora / "responsa", scratch)
+    means = metric(run(warehouse, "unmask", work="Meyuchasot").tables, "mean_accuracy")
+    print(
+        "Unmasking:", {name: round(mean, 2) for name, mean in sorted(means.items(), key=lambda each: each[1])}
+    )
+    for learner in ("svm", "winnow"):
+        result = run(warehouse, "classify", label="author", learner=learner)
+        guesses = result["predictions"].filter(work="Meyuchasot").group_by("document_id")
+        share = guesses.agg((pl.col("predicted") == "Rashba").mean() > 0.5)["predicted"].mean()
+        print(f"{learner}: {result.finding} Responsa given to Rashba: {share:.1%}.")
+        print(
+            f"  Pairs: {result['pair_accuracies']['accuracy'].min():.1%} to {result['pair_accuracies']['accuracy'].max():.1%}"
+        )
+    control = shutil.copytree(corpora / "responsa", scratch / "control", copy_function=shutil.copyfile)
+    labels = pl.read_csv(control / "metadata.csv").with_columns(pl.col("author").replace("Rambam", None))
+    labels.write_csv(control / "metadata.csv")
+    control.chmod(0o755)
+    result = run(load(control, scratch), "classify", label="author")
+    named = (result["predictions"].filter(work="Teshuvot HaRambam")["predicted"] == "Rashba").mean()
+    print(f"Without Rambam's label: {result.finding} His rows that name Rashba: {named:.1%}.")
+
+
+def zohar(corpora: Path, scratch: Path) -> None:
+    result = run(
+        load(corpora / "zohar", scratch), "triangulate", works=["idra", "midrash-haneelam", "raya-mehemna"]
+    )
+    print(result.finding)
+    print(result["pair_accuracies"].select("model", "first_class", "second_class", "accuracy"))
+    print(result["attributions"].select("model", "questioned", "candidate", "share"))
+    print(
+        result["metrics"].filter(
+            pl.col("metric").is_in(["aramaic_share", "angle", "accuracy_after_unmasking"])
+        )
+    )
+
+
+def mishnah(corpora: Path, scratch: Path) -> None:
+    warehouse = load(corpora / "mishnah", scratch)
+    four = "witness in ('kaufmann', 'parma', 'cambridge', 'munich')"
+    for name, options in {
+        "six": {},
+        "four": {"where": four},
+        "six, by variants": {"features": "variants"},
+    }.items():
+        results = [run(warehouse, "scribes", seed=seed, **options) for seed in SEEDS]
+        print(f"Scribes, {name}:", spread([metric(each.tables, "accuracy")[None] for each in results]))
+        wrong = results[0]["predictions"].filter(pl.col("actual") != pl.col("predicted"))
+        print("  Errors:", Counter(wrong.select("actual", "predicted").rows()).most_common())
+
+
+def communities(warehouse: Warehouse) -> None:
+    options = {
+        "label": "community",
+        "where": "community <> 'Provencal'",
+        "features": "stems",
+        "learner": "ann",
+    }
+    result = run(warehouse, "classify", **options)
+    print(result.finding, *result.notes)
+    results = [
+        run(warehouse, "classify", **options, hold_out="none", split="70/30", seed=seed) for seed in SEEDS
+    ]
+    for network, inputs in metric(results[0].tables, "inputs").items():
+        print(
+            f"70/30, {network} of {inputs:.0f} stems:",
+            spread([1 - metric(each.tables, "error")[network] for each in results]),
+        )
+
+
+def strangers(warehouse: Warehouse) -> None:
+    """Each work against a few random authors: with its own author among them if it can be, and without."""
+    random = np.random.default_rng(0)
+    with warehouse.database.read() as connection:
+        corpus = Corpus(connection, Inputs(), Progress())
+        authors = dict(corpus.documents.select("work", "author").rows())
+        outcomes: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
+        for work, author in authors.items():
+            for present in [False, True] if list(authors.values()).count(author) > 1 else [False]:
+                others = random.choice(sorted(set(authors.values()) - {author}), 5 - present, replace=False)
+                classes = sorted([*map(str, others), *[author] * present])
+                documents = corpus.documents.filter(
+                    pl.col("author").is_in(classes) | (pl.col("work") == work)
+                )
+                documents = documents.with_columns(
+                    label=pl.when(pl.col("work") != work).then("author"), group="work"
+                )
+                near, _ = Strangers(corpus, documents, classes).judge(work, documents.filter(work=work))
+                accepted = "its author" if classes[near.label] == author else "a wrong author"
+                outcomes[present]["none" if near.foreign else accepted if near.belongs else "undecided"] += 1
+    print("Among five authors, its own present:", dict(outcomes[True]), "absent:", dict(outcomes[False]))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--shared", type=Path, default=Path(__file__).resolve().parents[2] / "shared")
+    corpora = parser.parse_args().shared / "corpora"
+    pl.Config(tbl_rows=20, tbl_hide_column_data_types=True, fmt_str_lengths=40, float_precision=3)
+    with tempfile.TemporaryDirectory() as folder:
+        for experiment in (responsa, zohar, mishnah):
+            experiment(corpora, Path(folder))
+        authors = load(corpora / "authors", Path(folder))
+        communities(authors)
+        strangers(authors)
+
+
+if __name__ == "__main__":
+    main()

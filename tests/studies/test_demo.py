@@ -1,0 +1,55 @@
+import subprocess
+import sys
+
+import pytest
+
+from chat_db import ChatDbError, Warehouse
+from chat_db.demo import generate, run
+from tests.support import rows, works
+
+
+def test_the_demo_recovers_every_planted_truth(tmp_path, monkeypatch):
+    monkeypatch.delenv("CHAT_DB_WAREHOUSE", raising=False)
+    done = subprocess.run(
+        [sys.executable, "-m", "chat_db", "demo"], cwd=tmp_path, capture_output=True, encoding="utf-8"
+    )
+    assert done.returncode == 0, done.stderr
+    assert "generated" in done.stdout
+    assert "Try next" in done.stdout
+    assert not (tmp_path / "warehouse/chat.duckdb").exists()
+    demo = Warehouse(tmp_path / "warehouse/demo")
+    own = {("Responsa A",), ("Novellae A",)}
+    lowest = "select candidate from unmasking_curves where study = 'pseudonym' group by 1 order by avg(accuracy) limit 2"
+    assert set(rows(demo, lowest)) == own
+    assert set(rows(demo, "select candidate from verdicts where verdict = 'same'")) == own
+    dropped = rows(demo, "select feature from feature_weights where model = 'Responsa A' and round = 0")
+    assert {word for (word,) in dropped} <= set(" ".join(generate.words.STOCK_PHRASES).split())
+    assert set(
+        rows(demo, "select questioned, answer from attributions where study in ('authors', 'manuscripts')")
+    ) == {
+        (generate.PSEUDONYMOUS, generate.ITS_AUTHOR),
+        (generate.STRANGER, "none of these"),
+        (generate.FRAGMENT, generate.ITS_WITNESS),
+    }
+    assert rows(demo, "select subject from metrics where metric = 'between' and value = 1") == [
+        (generate.MIDDLE,)
+    ]
+    assert rows(
+        demo, "select low > 0.8 from metrics where study = 'communities' and metric = 'balanced_accuracy'"
+    ) == [(True,)]
+    favoured = "select favours from feature_weights where study = 'communities' and feature = '%s'"
+    assert (rows(demo, favoured % "בדק"), rows(demo, favoured % "חקר")) == ([("East",)], [("West",)])
+    assert {path.name.split(".")[0] for path in (demo.folder / "charts").glob("*.png")} == {
+        step.name for step in run.STEPS
+    }
+
+
+def test_the_demo_never_enters_a_scholars_warehouse(small, texts):
+    before = small.database.path.read_bytes()
+    demo = run.build(small.folder)
+    assert demo.folder == small.folder / "demo"
+    assert small.database.path.read_bytes() == before
+    assert generate.STRANGER in works(run.build(demo.folder))
+    demo.ingest(texts)
+    with pytest.raises(ChatDbError, match="texts of your own"):
+        run.build(small.folder)

@@ -1,0 +1,53 @@
+"""The main findings on the real corpora. benchmarks/experiments.py measures them all."""
+
+import polars as pl
+import pytest
+
+from chat_db.studies.base import metric
+from tests.support import rows, table, write
+
+
+def test_the_meyuchasot_are_rashbas(warehouse, shared):
+    warehouse.ingest(shared / "corpora/responsa")
+    assert rows(warehouse, "select documents from works where work = 'Meyuchasot'") == [(288,)]
+    warehouse.unmask("Meyuchasot", name="meyuchasot")
+    ranked = rows(warehouse, "select candidate, avg(accuracy) a from unmasking_curves group by 1 order by a")
+    assert len(ranked) == 6
+    assert {ranked[0][0], ranked[1][0]} == {"Rashba IV", "Rashba V"}
+    assert ranked[2][1] - ranked[1][1] >= 0.08
+    result = warehouse.classify("author")
+    assert set(result["attributions"]["answer"]) == {"Rashba"}
+    assert (result["predictions"].filter(work="Meyuchasot")["predicted"] == "Rashba").mean() >= 0.75
+
+
+def test_rambam_is_none_of_the_others(warehouse, shared, texts):
+    labels = pl.read_csv(shared / "corpora/responsa/metadata.csv").with_columns(
+        pl.col("author").replace("Rambam", None)
+    )
+    write(texts, {"metadata.csv": table(labels.to_dicts())})
+    for name in labels["file"]:
+        (texts / name).write_bytes((shared / "corpora/responsa" / name).read_bytes())
+    warehouse.ingest(texts)
+    result = warehouse.classify("author")
+    answers = dict(result["attributions"].select("questioned", "answer").rows())
+    assert answers == {"Meyuchasot": "Rashba", "Teshuvot HaRambam": "none of these"}
+    assert (result["predictions"].filter(work="Teshuvot HaRambam")["predicted"] == "Rashba").mean() < 0.5
+
+
+def test_raya_mehemna_lies_between(warehouse, shared):
+    warehouse.ingest(shared / "corpora/zohar")
+    result = warehouse.triangulate("idra", "midrash-haneelam", "raya-mehemna")
+    assert result["pair_accuracies"]["accuracy"].min() >= 0.97
+    assert result.finding.startswith("raya-mehemna lies between")
+
+
+@pytest.mark.parametrize(("features", "floor"), [("forms", 0.9), ("variants", 0.8)])
+def test_scribes_reach_the_reference_figures(warehouse, shared, features, floor):
+    warehouse.ingest(shared / "corpora/mishnah")
+    assert metric(warehouse.scribes(features=features).tables, "accuracy")[None] >= floor
+    top = rows(
+        warehouse,
+        "select feature from feature_entropy where count >= 10 order by h_prime desc, feature limit 100",
+    )
+    assert all(2 <= len(form) <= 9 for (form,) in top)
+    assert sum("'" in form or '"' in form for (form,) in top) > 70

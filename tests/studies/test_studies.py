@@ -1,0 +1,216 @@
+import random
+
+import numpy as np
+import polars as pl
+import pytest
+
+from chat_db import ChatDbError
+from chat_db.demo import generate
+from chat_db.demo.generate import PSEUDONYMOUS, Hand
+from chat_db.outputs import charts
+from chat_db.studies import runs, study_class
+from chat_db.studies.base import metric
+from chat_db.studies.exhibits import Chart
+from tests.support import rows, table, write
+
+BOOKS = "collection = 'books' and author is not null"
+
+
+def compute(warehouse, kind, **options):
+    return runs.compute(warehouse.database, study_class(kind).parse(options))
+
+
+def ingest_rows(warehouse, texts, lines):
+    write(texts, {"all.csv": table([line | {"text": " ".join(line["text"])} for line in lines])})
+    assert not warehouse.ingest(texts).problems
+
+
+def test_the_same_seed_gives_the_same_numbers_and_earlier_runs_stay(generated):
+    first, again, other = (
+        generated.unmask(PSEUDONYMOUS, against=["Responsa B"], seed=seed) for seed in (1, 1, 2)
+    )
+    assert first["unmasking_curves"].equals(again["unmasking_curves"])
+    assert first["feature_weights"].equals(again["feature_weights"])
+    assert not first["unmasking_curves"].equals(other["unmasking_curves"])
+    assert first["feature_weights"]["round"].to_list() == sorted(list(range(10)) * 5)
+    assert rows(
+        generated, "select (select count(*) from unmasking_curves), count(*) from history.unmasking_curves"
+    ) == [(10, 30)]
+    assert rows(generated, "select count(distinct fingerprint), count(*) filter (is_latest) from runs") == [
+        (1, 1)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("kind", "options", "message"),
+    [
+        ("unmask", {"work": "Responza A"}, "Did you mean 'Responsa A'"),
+        ("unmask", {"work": "Responsa A", "against": ["novellae b"]}, "Did you mean 'Novellae B'"),
+        ("unmask", {"work": "Tractates"}, "too short.* needs 5,000"),
+        ("unmask", {"work": "Responsa A", "against": ["Responsa A"]}, "against itself"),
+        ("unmask", {"work": "Responsa A", "where": "work = 'Responsa A'"}, "no other work"),
+        ("unmask", {"work": "Responsa A", "where": "author = 'Author B'"}, "no document of 'Responsa A'"),
+        ("unmask", {"work": "Responsa A", "rounds": 0}, "Option 'rounds'"),
+        ("classify", {"label": "comunity"}, "Did you mean 'community'"),
+        ("classify", {"label": "author", "where": "autor = 'x'"}, "Did you mean 'author'"),
+        ("classify", {"label": "author", "where": "author = 'x'"}, "matches no document"),
+        ("classify", {"label": "author", "where": "true); select (1"}, "one condition"),
+        ("classify", {"label": "author", "where": "author = 'Author A'"}, "only the value 'Author A'"),
+        ("classify", {"label": "author", "where": "ordinal < 3"}, "Too few samples: 'Author A' has 4"),
+        ("classify", {"label": "author", "hold_out": "author"}, "cannot be held out"),
+        ("classify", {"label": "author", "hold_out": "wrok"}, "Did you mean 'work'"),
+        ("classify", {"label": "author", "features": "words,stem"}, "Did you mean 'stems'"),
+        ("classify", {"label": "author", "learner": "bays"}, "Did you mean 'bayes'"),
+        ("triangulate", {"works": ["Responsa A", "Responsa A", "Responsa B"]}, "three different"),
+        ("triangulate", {"works": ["Responsa A", "Tractates", "Responsa B"]}, "'Tractates' has too few"),
+        ("scribes", {"where": "witness = 'Codex 1'"}, "No passage has two witnesses"),
+        ("scribes", {"where": "ordinal < 4"}, "Too few shared passages"),
+    ],
+)
+def test_a_refusal_names_its_cause_and_stores_nothing(_generated, kind, options, message):
+    with pytest.raises(ChatDbError, match=message):
+        _generated.study(kind, **options)
+    assert rows(_generated, "select (select count(*) from runs) + count(*) from studies") == [(0,)]
+
+
+def test_a_label_that_only_follows_the_authors_is_not_found_by_default(warehouse, texts):
+    rng = np.random.default_rng(0)
+    hands = [Hand(rng) for _ in range(12)]
+    lines = [
+        {"work": f"w{i}.{j % 2}", "author": f"a{i}", "side": i % 2, "text": hand.section(300)}
+        for i, hand in enumerate(hands)
+        for j in range(10)
+    ]
+    ingest_rows(warehouse, texts, lines)
+    result = warehouse.classify("side")
+    assert "each author held out" in result.finding
+    assert "not clearly better than chance" in result.finding
+    assert metric(result.tables, "balanced_accuracy_random_split")[None] > 0.9
+    spread = "select max(n) from (select count(distinct fold) n from predictions join documents using (document_id) group by author)"
+    assert rows(warehouse, spread) == [(1,)]
+    assert "papers' protocol" in compute(warehouse, "classify", label="side", hold_out="none").finding
+
+
+def test_single_works_are_split_into_blocks_and_a_document_stays_whole(generated):
+    result = compute(generated, "classify", label="work", where="work like 'Responsa _'", sample_size=100)
+    assert "contiguous blocks" in result.finding
+    assert any("cannot show" in note for note in result.notes)
+    predictions = result["predictions"]
+    assert predictions.group_by("document_id").agg(pl.col("fold").n_unique())["fold"].max() == 1
+    assert predictions.group_by("work").agg(pl.col("fold").rle_id().max())["fold"].to_list() == [4] * 6
+    assert len(result["pair_accuracies"]) == 15
+
+
+def test_a_stretch_by_another_hand_shows_along_the_work(warehouse, texts):
+    rng = np.random.default_rng(1)
+    hands = {name: Hand(rng) for name in "abcx"}
+    lines = [
+        {"work": name, "author": name, "text": hands[name].section(500)} for name in "abc" for _ in range(15)
+    ]
+    order = "a" * 21 + "b" * 7 + "x" * 14
+    lines += [{"work": "mixed $1 $2", "text": hands[name].section(500)} for name in order]
+    ingest_rows(warehouse, texts, lines)
+    result = warehouse.classify("author")
+    guessed = result["predictions"].filter(pl.col("actual").is_null()).sort("place")["predicted"].to_list()
+    assert set(guessed[:18]) == {"a"}
+    assert guessed[21:28].count("b") >= 5
+    assert set(guessed[-10:]) == {"none of these"}
+    assert result["attributions"]["answer"][0] not in ("b", "c")
+    along = next(each for each in result.exhibits() if isinstance(each, Chart))
+    assert b"mixed $1 $2" in charts.render(along, "svg")[0]
+
+
+def test_a_new_author_can_still_be_given_a_community(generated):
+    result = compute(generated, "classify", label="community", where="collection = 'books'", features="stems")
+    answers = dict(result["attributions"].select("questioned", "answer").rows())
+    assert answers == {generate.STRANGER: "West", PSEUDONYMOUS: "East"}
+
+
+def test_all_witnesses_of_a_passage_stay_in_one_fold(generated):
+    for kind, options in [("classify", {"label": "witness", "features": "forms"}), ("scribes", {})]:
+        tested = compute(generated, kind, where="witness is not null", **options)["predictions"]
+        assert len(tested) == 72
+        assert tested.group_by("passage").agg(pl.col("fold").n_unique())["fold"].max() == 1
+
+
+def test_variants_identify_the_scribe_of_another_text(generated, texts):
+    write(texts, {"other.txt": " ".join(Hand(np.random.default_rng(5)).section(200) + ["אומר", "חייב"] * 3)})
+    generated.ingest(texts)
+    result = compute(generated, "scribes", features="variants")
+    tested = result["predictions"].drop_nulls("actual")
+    assert tested.select(pl.col("passage").str.head(1), "fold").n_unique() == 3 == tested["fold"].n_unique()
+    assert metric(result.tables, "accuracy")[None] > 0.9
+    by_forms = compute(generated, "scribes")
+    assert by_forms["attributions"].filter(questioned="other")["answer"][0] == "undecided"
+    assert set(by_forms["feature_weights"].filter(model="fragment fragment")["favours"]) == {
+        generate.ITS_WITNESS
+    }
+
+
+def test_no_work_lies_between_unrelated_authors(generated):
+    for trio in ["ABC", "ADE", "BEF", "CDF"]:
+        result = compute(generated, "triangulate", works=[f"Responsa {letter}" for letter in trio])
+        assert result.finding.startswith("None of the three")
+    result = compute(generated, "triangulate", works=["Responsa A", "Novellae A", "Responsa B"])
+    assert result.finding.startswith("None of the three")
+
+
+@pytest.fixture(scope="module")
+def shuffled(_generated, tmp_path_factory):
+    """The demo's documents with their works and witnesses dealt out at random."""
+    from chat_db import Warehouse
+
+    rng, folder = random.Random(0), tmp_path_factory.mktemp("shuffled")
+    books = [
+        text
+        for (text,) in rows(_generated, f"select text from documents where {BOOKS} order by work, ordinal")
+    ]
+    rng.shuffle(books)
+    lines = [{"work": f"w{i % 6}", "author": f"a{i % 3}", "text": text} for i, text in enumerate(books)]
+    query = "select passage, list(text order by witness) from documents where witness is not null group by 1 order by 1"
+    for passage, copies in rows(_generated, query):
+        rng.shuffle(copies)
+        lines += [
+            {"work": "m", "witness": f"c{i}", "passage": passage, "text": text}
+            for i, text in enumerate(copies)
+        ]
+    write(folder, {"all.csv": table(lines)})
+    warehouse = Warehouse(folder / "warehouse")
+    warehouse.ingest(folder / "all.csv")
+    return warehouse
+
+
+@pytest.mark.parametrize(
+    ("kind", "options"),
+    [
+        ("classify", {"label": "author", "where": "work <> 'm'", "learner": each})
+        for each in ("svm", "winnow", "bayes", "delta")
+    ]
+    + [
+        (
+            "classify",
+            {
+                "label": "author",
+                "where": "work <> 'm'",
+                "learner": "ann",
+                "features": "stems",
+                "hold_out": "none",
+            },
+        ),
+        ("scribes", {"top": 20}),
+        ("scribes", {"features": "variants"}),
+    ],
+)
+def test_shuffled_labels_score_at_chance(shuffled, kind, options):
+    tables = compute(shuffled, kind, **options).tables
+    assert metric(tables, "balanced_accuracy")[None] == pytest.approx(
+        metric(tables, "chance")[None], abs=0.12
+    )
+
+
+def test_shuffled_works_cannot_be_unmasked_or_triangulated(shuffled):
+    result = compute(shuffled, "unmask", work="w0")
+    assert result["unmasking_curves"]["accuracy"].mean() == pytest.approx(0.5, abs=0.06)
+    result = compute(shuffled, "triangulate", works=["w0", "w1", "w2"])
+    assert result["pair_accuracies"]["accuracy"].mean() == pytest.approx(0.5, abs=0.08)
+    assert result.finding.startswith("None of the three")
