@@ -2,6 +2,7 @@ import re
 import shutil
 import subprocess
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -35,7 +36,9 @@ def _built(tmp_path_factory):
 def warehouse(_built):
     """That warehouse as it was built. It is put back in the same place, as it knows its files by their paths."""
     shutil.rmtree(_built / "live")
-    shutil.copytree(_built / "pristine", _built / "live")
+    shutil.copytree(_built / "pristine", _built / "live", ignore=shutil.ignore_patterns("chat.duckdb"))
+    database = Path("warehouse", "chat.duckdb")  # it is only ever replaced, so a link is as good as a copy
+    (_built / "live" / database).hardlink_to(_built / "pristine" / database)
     return Warehouse(_built / "live" / "warehouse")
 
 

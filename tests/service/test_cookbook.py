@@ -33,7 +33,8 @@ def test_every_recipe_runs_without_labels_witnesses_or_studies(tmp_path):
 def test_every_recipe_finds_what_is_known_of_real_texts(shared, tmp_path):
     corpora, warehouse = shared / "corpora", Warehouse(tmp_path)
     responsa = [corpora / "responsa" / f"{name}.json" for name in ("meyuchasot", "rashba-iv", "rambam")]
-    warehouse.ingest(*responsa, corpora / "mishnah", corpora / "zohar")
+    zohar = [corpora / "zohar" / name for name in ("idra", "midrash-haneelam")]
+    warehouse.ingest(*responsa, *zohar, corpora / "mishnah")
     warehouse.unmask("Meyuchasot", name="unmask", against=["Rashba IV", "Teshuvot HaRambam"], repeats=1)
     warehouse.classify(
         "author", name="classify", where="author is not null", features=["function-words"], top=40

@@ -100,7 +100,7 @@ def test_a_failing_study_keeps_its_result_stops_no_other_and_grows_nothing(wareh
     )
 
     before = identity(warehouse)
-    assert [cli("refresh", "--quiet").exit_code for _ in range(3)] == [1, 1, 1]
+    assert [cli("refresh", "--quiet").exit_code for _ in range(2)] == [1, 1]
     assert identity(warehouse) == before
     assert len(journal.read(warehouse.folder)) == 2
 

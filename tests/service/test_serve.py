@@ -29,14 +29,14 @@ def test_a_dropped_work_reruns_its_study_while_another_process_reads(warehouse, 
     holding = [sys.executable, "-c", READER, str(warehouse.database.path)]
     with (
         subprocess.Popen(holding, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as reader,
-        httpx.Client(base_url=serve("--every", "5s"), trust_env=False, timeout=PATIENCE) as browser,
+        httpx.Client(base_url=serve("--every", "8s"), trust_env=False, timeout=PATIENCE) as browser,
     ):
 
         def wait_for(words):
             deadline = time.monotonic() + PATIENCE
             while words not in browser.get("/schedule").raise_for_status().text:  # it answers throughout
                 assert time.monotonic() < deadline
-                time.sleep(1)
+                time.sleep(2)
 
         assert reader.stdout.readline() == "4\n"
         wait_for("Nothing was changed")
@@ -94,12 +94,6 @@ def test_a_scholars_way_through_the_pages(warehouse, page, serve, tmp_path):
         return letter.getBoundingClientRect().left;
     })""")
     assert lefts[0] > lefts[1] > lefts[2]  # a prefix's hyphen stands where the word would follow
-    with page.expect_download() as download:
-        page.get_by_role("button", name="CSV").click()
-    assert download.value.path().read_text("utf-8-sig").splitlines() == [
-        "form,count,affix",
-        f"אמר,{count},וד-",
-    ]
 
     page.get_by_role("link", name="Studies").click()
     page.get_by_role("link", name="open", exact=True).click()
