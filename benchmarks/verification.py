@@ -151,9 +151,16 @@ class Benchmark:
         """With 95% intervals from drawing the authors anew."""
         same, hard = self.truth(self.every_pair)
         names, numbers = np.unique(self.authors, return_inverse=True)
+        wins = (np.sign(values[same, None] - values[~same]) + 1) / 2
 
         def measure(weights: np.ndarray) -> list[float]:
-            areas = [roc_auc_score(same[s], values[s], sample_weight=weights[s]) for s in (slice(None), hard)]
+            sides = (
+                [(weights * rows)[same] for rows in (1, hard)],
+                [(weights * rows)[~same] for rows in (1, hard)],
+            )
+            areas = [
+                true @ wins @ false / true.sum() / false.sum() for true, false in zip(*sides, strict=True)
+            ]
             return [*areas, cllr(same, probability, weights)]
 
         draws = np.random.default_rng(0).multinomial(len(names), np.full(len(names), 1 / len(names)), 300)
@@ -209,7 +216,6 @@ class Benchmark:
 
         for name, draw in {
             "none": lambda pair: [],
-            "4, at random": lambda pair: self.others(pair, 4, random),
             "4, of other genres": of_other_genres,
             "one author's, and 1 more": of_one_author,
         }.items():
@@ -228,9 +234,8 @@ class Benchmark:
             first, second = np.array_split(text, 2)
             stretches = np.array_split(second, len(second) // 100)
             disguised = np.concatenate([np.append(each, phrases[random.integers(5)]) for each in stretches])
-            others = self.others([work, rival], 12, random)
+            others = self.others([work, rival], 8, random)
             for name, pair in {
-                "two halves": [first, second],
                 "two halves, one disguised": [first, disguised],
                 "nearest rival": [text, self.texts[rival]],
                 "nearest rival, forging": [text, self._forged(self.texts[rival], text, random)],
@@ -251,14 +256,14 @@ class Benchmark:
     def pools(self) -> Lines:
         found: dict[bool, list[float]] = {True: [], False: []}
         sizes = dict(zip(*np.unique(self.authors, return_counts=True), strict=True))
-        for work, name in enumerate(self.works):
+        for work, name in list(enumerate(self.works))[::3]:
             own = self.authors[work]
             rival = next(self.authors[each] for each in self.rivals[work] if sizes[self.authors[each]] > 1)
-            chosen = [own, rival] if sizes[own] > 2 else [rival]
+            chosen = [own, rival] if sizes[own] > 1 else [rival]
             verdicts = self.warehouse.verify(name, author=chosen, calibration=self.calibration)["verdicts"]
             for candidate, probability in verdicts.select("candidate", "probability").iter_rows():
                 found[candidate == own].append(probability)
-        yield f"a work and its author's other works, two or more | {called(found[True])}"
+        yield f"a work and its author's other works | {called(found[True])}"
         yield f"a work and the works of the nearest other author who has several | {called(found[False])}"
 
 

@@ -79,7 +79,7 @@ def verifier(
     without: Annotated[
         list[str] | None, typer.Option(metavar="AUTHOR", help="An author to leave out; may be repeated.")
     ] = None,
-    rounds: Annotated[int, typer.Option(min=1, help="Rounds of staged cases, a minute or two each.")] = 3,
+    rounds: Annotated[int, typer.Option(min=1, help="Rounds of staged cases, a minute or two each.")] = 2,
     source: Annotated[str, typer.Option(help="How verdicts are to credit the training texts.")] = "",
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same numbers.")] = 0,
 ) -> None:

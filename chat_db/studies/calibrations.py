@@ -18,7 +18,7 @@ from chat_db.studies.inputs import Inputs
 SHIPPED = Path(__file__).parent / "data" / "calibration.json"
 MIN_AUTHORS, MIN_REPEATED = 10, 5
 MIN_WORDS = 3000
-ROUNDS = 3
+ROUNDS = 2
 
 
 def load(path: Path = SHIPPED) -> Calibration:

@@ -12,7 +12,7 @@ from chat_db.learners.verifier.habits import Counts, Vocabulary, own_length
 from chat_db.learners.verifier.likeness import Cohort
 from chat_db.learners.verifier.overlap import strip_shared
 
-# Higher is more alike in each. The relative kinds need impostors.
+# Higher is more alike in each. The absolute kinds need MIN_BLOCKS, the relative kinds impostors.
 ABSOLUTE = ["unmasking_level", "unmasking_fall", "word_gap", "phrase_gap"]
 RELATIVE = ["burrows_delta", "cosine_delta", "word_pairs", "word_triples", "grammar", "impostors"]
 SUBJECT = "subject_apart"  # no style: the same likeness says more between works on different subjects
@@ -26,7 +26,8 @@ DELTA_WORDS = 400
 SUBJECT_WORDS = 4000
 GAP_HABITS = {"word_gap": 300, "phrase_gap": 100}
 ONE_VOICE, TWO_VOICES = 0.02, 0.06  # phrase gaps
-MIN_BLOCKS, MAX_BLOCKS = 10, 60  # for unmasking
+MIN_BLOCKS = 10  # with fewer there is no curve, and the gaps follow the length more than the style
+MAX_BLOCKS = 60  # for unmasking
 SHOWN = 8
 
 
@@ -72,9 +73,9 @@ class Panel:
         impostors = band.impostors(*pair)
         curve = band.curve(*pair)
         values = dict.fromkeys(EVIDENCE, np.nan)
-        for name, count in GAP_HABITS.items():
-            values[name] = -likeness.mean_gap(band.counts[name], *pair, count)
         if curve:
+            for name, count in GAP_HABITS.items():
+                values[name] = -likeness.mean_gap(band.counts[name], *pair, count)
             late = curve.accuracy[len(curve.accuracy) // 2 :].mean()
             values |= {"unmasking_level": 1 - late, "unmasking_fall": curve.accuracy[0] - late}
         if impostors:
@@ -187,9 +188,9 @@ class _Band:
         if curve:
             add("unmasking_level", self.words, curve.dropped[-SHOWN:], False)
             add("unmasking_fall", self.words, curve.dropped, False)
-        for name, count in GAP_HABITS.items():
-            columns, gaps = likeness.gaps(self.counts[name], first, second, count)
-            add(name, self.counts[name], columns[_highest(gaps)], False)
+            for name, count in GAP_HABITS.items():
+                columns, gaps = likeness.gaps(self.counts[name], first, second, count)
+                add(name, self.counts[name], columns[_highest(gaps)], False)
         if self.impostors(first, second):
             add(
                 "burrows_delta", self.words, _highest(np.abs(self.scores[first] - self.scores[second])), False

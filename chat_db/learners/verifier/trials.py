@@ -13,8 +13,9 @@ from chat_db.learners.verifier.panel import Panel
 
 PANELS = {6: 16, 14: 3, 45: 1}  # how many panels of each size make a round
 NEAR_SHARE = 1 / 3  # of the pairs of two authors, those of one genre
-CUTS = [(1000, 1000), (1000, 3000), (1000, 10_000), (1000, 45_000), (3000, 3000), (3000, 10_000)]
-CUTS += [(3000, 45_000), (10_000, 10_000), (10_000, 45_000), (45_000, 45_000)]
+WHOLE = 45_000
+CUTS = [(1000, 1000), (1000, 3000), (1000, 10_000), (1000, WHOLE), (3000, 3000), (3000, 10_000)]
+CUTS += [(3000, WHOLE), (10_000, 10_000), (10_000, WHOLE), (WHOLE, WHOLE)]
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,16 @@ def stage(
     for cuts in CUTS * rounds:
         for size, count in PANELS.items():
             for _ in range(count):
-                staged += _try(works, _draw(works, size, random), cuts, vocabulary, random)
+                staged += _try(works, _draw(works, size, random), _vary(cuts, random), vocabulary, random)
         advance(1 / len(CUTS))
     return _balanced(staged, works)
+
+
+def _vary(cuts: tuple[int, int], random: np.random.Generator) -> tuple[int, int]:
+    """Real texts have every length, so the cases must not have a few only."""
+    factor = np.exp(random.uniform(-0.2 if cuts[0] <= 1000 else -0.55, 0.55))
+    shorter, longer = (cut if cut == WHOLE else round(cut * factor) for cut in cuts)
+    return shorter, longer
 
 
 def _draw(works: list[Known], size: int, random: np.random.Generator) -> np.ndarray:
