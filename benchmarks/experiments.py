@@ -34,7 +34,8 @@ def run(warehouse: Warehouse, kind: str, **options: object) -> runs.Result:
 
 
 def spread(values: list[float]) -> str:
-    return f"{values[0]:.1%} (over {len(values)} seeds {np.mean(values):.1%}, from {min(values):.1%} to {max(values):.1%})"
+    extremes = f"from {min(values):.1%} to {max(values):.1%}"
+    return f"{values[0]:.1%} (over {len(values)} seeds {np.mean(values):.1%}, {extremes})"
 
 
 def responsa(corpora: Path, scratch: Path) -> None:
@@ -48,9 +49,8 @@ def responsa(corpora: Path, scratch: Path) -> None:
         guesses = result["predictions"].filter(work="Meyuchasot").group_by("document_id")
         share = guesses.agg((pl.col("predicted") == "Rashba").mean() > 0.5)["predicted"].mean()
         print(f"{learner}: {result.finding} Responsa given to Rashba: {share:.1%}.")
-        print(
-            f"  Pairs: {result['pair_accuracies']['accuracy'].min():.1%} to {result['pair_accuracies']['accuracy'].max():.1%}"
-        )
+        pairs = result["pair_accuracies"]["accuracy"]
+        print(f"  Pairs: {pairs.min():.1%} to {pairs.max():.1%}")
     control = shutil.copytree(corpora / "responsa", scratch / "control", copy_function=shutil.copyfile)
     labels = pl.read_csv(control / "metadata.csv").with_columns(pl.col("author").replace("Rambam", None))
     labels.write_csv(control / "metadata.csv")

@@ -150,7 +150,10 @@ def few_works(largest: Path, scratch: Path) -> None:
     large, small = Warehouse(largest), Warehouse(scratch / "few")
     small.ingest(*large.sql(f"select distinct file from documents where work in {FEW}")["file"])
     for view in VIEWS:
-        query = f"select count(*), sum(frequency), max(feature) from {view} join documents using (document_id) where work = '{FEW[0]}'"
+        query = (
+            f"select count(*), sum(frequency), max(feature) from {view} "
+            f"join documents using (document_id) where work = '{FEW[0]}'"
+        )
         seconds = []
         for warehouse in (large, small):
             with warehouse.database.read() as connection:
@@ -235,7 +238,8 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true")
     options = parser.parse_args()
     print(
-        f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, DuckDB {duckdb.__version__}\n"
+        f"{platform.machine()}, {os.cpu_count()} cores, "
+        f"Python {platform.python_version()}, DuckDB {duckdb.__version__}\n"
     )
     print("| work | measured | figure | target | met |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory(dir=options.scratch) as folder:

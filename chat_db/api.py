@@ -48,7 +48,10 @@ class Warehouse:
         given = None if chosen == ReadOptions() else chosen
         if dry_run:
             return preview.preview(self.database, [Path(path) for path in paths], given)
-        return sync.ingest(self.database, [Path(path) for path in paths], given, restore)
+        report = sync.ingest(self.database, [Path(path) for path in paths], given, restore)
+        if report.changed and query.run(self.database, "select count(*) from store.studies").item():
+            report.notes.append("Saved studies keep their earlier results until `chat-db refresh`.")
+        return report
 
     def remove(self, *works: str) -> pl.DataFrame:
         """Takes out works, or the files at paths, until they are asked for again."""
@@ -88,11 +91,14 @@ class Warehouse:
 
     def study(self, kind: str, name: str | None = None, **options: Any) -> "Result":
         """Runs a study, stores its results, and saves it for `refresh`."""
+        from chat_db.service import saved
         from chat_db.studies import runs
 
         study = study_class(kind).parse(options)
         self._apply_corrections()
-        return runs.run(self.database, study, name)
+        result = runs.run(self.database, study, name)
+        saved.delete_charts(self.database, [result.name])  # they show the run before
+        return result
 
     def unmask(self, work: str, **options: Any) -> "Result":
         """Unmasking curves of a work against the others."""

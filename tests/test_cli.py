@@ -46,7 +46,8 @@ def test_ingest_tells_what_it_read_and_what_it_could_not(warehouse, texts):
 
 
 def test_sql_prints_each_format(small):
-    query = "select 'שלום, \"רב\"' as a, sum(length) as n, [1, 2] as list, null as a, interval 1 day as span from documents"
+    query = "select 'שלום, \"רב\"' as a, sum(length) as n, [1, 2] as list, null as a, interval 1 day as span"
+    query += " from documents"
     assert json.loads(chat_db(small, "sql", query, "--format", "json").stdout) == [
         {"a": 'שלום, "רב"', "n": 600, "list": [1, 2], "a_": None, "span": "1 day"}
     ]

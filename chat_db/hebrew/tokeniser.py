@@ -5,7 +5,9 @@ lookaround, so each rule captures its neighbours and puts them back.
 """
 
 import unicodedata
+from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 _L = "[א-ת]"
@@ -15,6 +17,7 @@ _LOOK_ALIKES = {
     **dict.fromkeys("״“”„‟″", '"'),
     **dict.fromkeys("׳‘’‚‛′´`", "'"),
     **dict.fromkeys("‐‑־", "-"),
+    **dict.fromkeys([*map(chr, range(0x2000, 0x200B)), "\u00a0", "\u202f"], " "),
     "װ": "וו",
     "ױ": "וי",
     "ײ": "יי",
@@ -41,7 +44,6 @@ _SPELLING_RULES = [
     (rf"({_L})\(({_L}{{1,2}})\)({_L})", "$1$2$3"),
     # Divine names, broken out of reverence
     ("א-(לו?[הק](?:ים|ינו|יך|יו|יכם|יהם|יה|י|ות|ותו|א)?|ל|לי|דני)($|[^א-ת])", "א$1$2"),
-    (f'(^|[^א-ת"])({_PREFIX})(?:(י)-(ה)|(ש)-(די))($|[^א-ת-])', "$1$2$3$4$5$6$7"),
     # A quotation that opens after a prefix is no abbreviation
     (f'(^|[^א-ת"])({_PREFIX})"({_L}{{3}}|{_L}{{2}}(?: {_L}+){{0,6}}[.,?!]?"(?:$|[^א-ת]))', "$1$2 $3"),
     # A closing single quote is no geresh
@@ -51,13 +53,12 @@ _SPELLING_RULES = [
     ),
 ]
 
+# Two more divine names. The search is slow, so it is made only in the texts that have the cue.
+_BROKEN_NAMES = "י-ה|ש-די", f'(^|[^א-ת"])({_PREFIX})(?:(י)-(ה)|(ש)-(די))($|[^א-ת-])', "$1$2$3$4$5$6$7"
+
 _OPEN, _CLOSE = "\x01", "\x02"
 _NUMBER = f"(?:{_NUMERAL}|[0-9]+)"
 _SECTION = "(?:סימן|סי'|שאלה|תשובה|פרק|הלכה|סעיף|דף)"
-_SECTION_NUMBER = (
-    rf"(?m)^[ \t]*(?:{_SECTION}[ \t]+{_NUMBER}(?:[ \t]*[.:)\]]|[ \t\r]*$)|סימן {_NUMBER}\s)"
-    rf"|\A\s*{_NUMBER}[.)]?[ \t]*\n"
-)
 _CUE = f"(?:{_PREFIX}(?:שם|דף|פרק|סימן|לעיל|לקמן|עיין|ראה|עמוד)|{_L}+[\"']{_L}*|[0-9]+)"
 _GAP = r"[ ,.:;/|\-–]"
 _ANY = f"[א-ת0-9\"']+{_GAP}+"
@@ -67,37 +68,69 @@ _REFERENCE = (
     rf"|[(\[{{] ?(?:{_ANY}){{1,6}}{_NUMERAL}{_GAP}*[)\]}}]"
     rf"|[({{] ?{_NUMERAL}{_GAP}*[)}}]|\[{_NUMERAL}[.:]\]"
 )
+_EDITORIAL = [
+    _REFERENCE,
+    rf"(?m)^[ \t]*(?:{_SECTION}[ \t]+{_NUMBER}(?:[ \t]*[.:)\]]|[ \t\r]*$)|סימן {_NUMBER}\s)",
+    rf"\A\s*{_NUMBER}[.)]?[ \t]*\n",
+]
 
 
-def _plain(text: pl.Expr) -> pl.Expr:
-    text = text.str.replace_many(list(_LOOK_ALIKES), list(_LOOK_ALIKES.values()))
-    text = text.str.replace_all(_SILENT, "").str.replace_all("[\u00a0\u2000-\u200a\u202f]", " ")
+@dataclass(frozen=True)
+class Tokens:
+    """The words of several texts, one after another, as indexes into their distinct forms."""
+
+    forms: pl.Series
+    codes: np.ndarray
+    editorial: np.ndarray  # bracketed source references and section numbering
+    bounds: np.ndarray  # where each text begins, and where the last one ends
+
+    @property
+    def positions(self) -> np.ndarray:
+        """Each word's place in its text, from 1."""
+        starts = np.repeat(self.bounds[:-1].astype(np.int32), np.diff(self.bounds))
+        return np.arange(1, len(starts) + 1, dtype=np.int32) - starts
+
+
+def encode(texts: pl.Series) -> Tokens:
+    texts = texts.cast(pl.String).fill_null("")
+    texts = texts.str.replace_many(list(_LOOK_ALIKES), list(_LOOK_ALIKES.values())).str.replace_all(
+        _SILENT, ""
+    )
     for pattern, replacement in _SPELLING_RULES:
-        text = text.str.replace_all(pattern, replacement)
-    return text
+        texts = texts.str.replace_all(pattern, replacement)
+    cue, pattern, replacement = _BROKEN_NAMES
+    rare = texts.str.contains(cue).arg_true()
+    texts = texts.scatter(rare, texts.gather(rare).str.replace_all(pattern, replacement))
+    for pattern in _EDITORIAL:
+        texts = texts.str.replace_all(pattern, f"{_OPEN}$0{_CLOSE}")
+    found = texts.str.extract_all(f"{_WORD}|[{_OPEN}{_CLOSE}]")
+    distinct = pl.Categories.random()
+    kind = pl.Categorical(distinct)
+    marks = pl.Series([_OPEN, _CLOSE]).cast(kind)  # they get the codes 0 and 1
+    items = found.explode(empty_as_null=False).cast(kind)
+    codes = items.to_physical().to_numpy()
+    at = np.flatnonzero(codes < len(marks))
+    depth = np.append(0, np.cumsum(np.where(codes[at] == marks.to_physical()[0], 1, -1)))
+    stretches = np.diff(at - np.arange(len(at)), prepend=0, append=len(codes) - len(at))
+    ends = np.append(0, found.list.len().to_numpy().cumsum(dtype=np.int64))
+    return Tokens(
+        forms=distinct.to_series().slice(len(marks)).rename("form"),
+        codes=np.delete(codes, at) - np.uint32(len(marks)),
+        editorial=np.repeat(depth > 0, stretches),
+        bounds=ends - np.searchsorted(at, ends),
+    )
 
 
 def tokenise(texts: pl.Series) -> pl.DataFrame:
-    """One row per word of the texts: `text` (its index), `position` (from 1), `form`, `editorial`.
-
-    Editorial words are bracketed source references and section numbering.
-    """
-    marked = _plain(pl.col("raw"))
-    for pattern in (_REFERENCE, _SECTION_NUMBER):
-        marked = marked.str.replace_all(pattern, f"{_OPEN}$0{_CLOSE}")
-    form = pl.col("form")
-    depth = ((form == _OPEN).cast(pl.Int32) - (form == _CLOSE).cast(pl.Int32)).cum_sum()
-    row = pl.int_range(pl.len(), dtype=pl.Int32)
-    first_row = pl.when(pl.col("text").ne_missing(pl.col("text").shift())).then(row).forward_fill()
-    return (
-        texts.cast(pl.String)
-        .to_frame("raw")
-        .select(form=marked.str.extract_all(f"{_WORD}|[{_OPEN}{_CLOSE}]"))
-        .with_row_index("text")
-        .explode("form")
-        .with_columns(editorial=depth > 0)
-        .filter(form.str.len_bytes() > 1)
-        .select("text", (row - first_row + 1).alias("position"), "form", "editorial")
+    """One row per word of the texts: `text` (its index), `position` (from 1), `form`, `editorial`."""
+    tokens = encode(texts)
+    return pl.DataFrame(
+        {
+            "text": np.repeat(np.arange(len(texts), dtype=np.uint32), np.diff(tokens.bounds)),
+            "position": tokens.positions,
+            "form": tokens.forms.gather(tokens.codes),
+            "editorial": tokens.editorial,
+        }
     )
 
 

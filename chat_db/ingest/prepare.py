@@ -13,7 +13,7 @@ import polars as pl
 
 from chat_db import readers
 from chat_db.errors import ChatDbError
-from chat_db.hebrew.tokeniser import tokenise
+from chat_db.hebrew.tokeniser import encode
 from chat_db.ingest.sources import MAX_DOCUMENTS, digest
 from chat_db.readers.model import Book, Problem, ReadOptions, SourceFile
 
@@ -70,16 +70,15 @@ def _prepare(jobs: list[Job]) -> Batch:
         except ChatDbError as error:
             problems.append(Problem(file.address, str(error)))
     texts = pl.Series([each.text for _, _, book, _ in books for each in book.documents], dtype=pl.String)
-    tokens = tokenise(texts).with_columns(pl.col("form").cast(pl.Categorical(pl.Categories.random())))
-    forms = tokens["form"].unique()
-    index = np.zeros(len(tokens) + 1, np.uint32)
-    index[forms.to_physical().to_numpy()] = np.arange(len(forms))
-    codes = index[tokens["form"].to_physical().to_numpy()]
-    forms = forms.cast(pl.String)
-    hashes = np.fromiter(map(zlib.crc32, forms.cast(pl.Binary).to_list()), np.uint32, len(forms))[codes]
-    bounds = np.searchsorted(tokens["text"].to_numpy(), np.arange(len(texts) + 1)).tolist()
-    tokens = tokens.select("position", "editorial", code=codes)
-    marked = hashes + tokens["editorial"].to_numpy()
+    encoded = encode(texts)
+    forms, bounds = encoded.forms, encoded.bounds.tolist()
+    hashes = np.fromiter(map(zlib.crc32, forms.cast(pl.Binary).to_list()), np.uint32, len(forms))[
+        encoded.codes
+    ]
+    marked = hashes + encoded.editorial
+    tokens = pl.DataFrame(
+        {"position": encoded.positions, "editorial": encoded.editorial, "code": encoded.codes}
+    )
 
     prepared, first = [], 0
     for file, options, book, content_digest in books:

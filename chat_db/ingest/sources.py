@@ -1,6 +1,5 @@
 """The files that the warehouse knows, and how they and their documents keep their identity."""
 
-import hashlib
 import json
 from collections import Counter
 from collections.abc import Container, Iterable
@@ -8,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import polars as pl
+from xxhash import xxh3_128_hexdigest
 
 from chat_db.readers.model import ReadOptions
 from chat_db.store.schema import Connection
@@ -63,7 +63,7 @@ def reading(options: ReadOptions) -> str:
 
 
 def digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:32]
+    return xxh3_128_hexdigest(data)
 
 
 def _number(text: str, below: int) -> int:

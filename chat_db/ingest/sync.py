@@ -4,7 +4,6 @@ A missing file is reported and deletes nothing. The warehouse file is not touche
 """
 
 from contextlib import ExitStack, closing, suppress
-from copy import deepcopy
 from functools import cached_property
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from chat_db.errors import ChatDbError
 from chat_db.hebrew import corrections
 from chat_db.hebrew.lexicon import Lexicon
 from chat_db.ingest import labels, overlaps, prepare, roots, sources, vocabulary
+from chat_db.ingest.identity import Registry
 from chat_db.ingest.prepare import Job, Prepared
 from chat_db.ingest.report import IngestReport, by_work
 from chat_db.ingest.roots import is_under
@@ -69,8 +69,6 @@ class _Sync:
                 self.report.corrections = bool(self.known) and not vocabulary.is_current(
                     connection, self.lexicon
                 )
-        self.missing: dict[int, Source] = {}
-        self.by_address = {each.address: each for each in self.known.values()}
         self.named: set[str] = set()  # the paths that the user typed
         self.seen: set[int] = set()
         self.written: list[int] = []
@@ -81,27 +79,26 @@ class _Sync:
         return Writer(self.draft.enter_context(self.database.write()), self.lexicon)
 
     def run(self, paths: list[Path], options: ReadOptions | None, restore: bool, asked: bool) -> IngestReport:
-        before = deepcopy((self.roots, self.known))
+        before = self._state()
         if not options:
             self._follow_moved_roots(paths)
         found = roots.find(self.roots, paths, options, self.database.folder)
         self.report.notes, self.report.problems = found.notes, found.problems
-        self.missing = {
-            each.source_id: each
-            for each in self.known.values()
-            if each.address not in found.files and self._is_gone(each, paths, found)
-        }
+        self.registry = Registry(self.known, paths, found)
         if asked:
             self._restore(paths, found, restore)
         self._drop_passed_over(found.passed_over)
         self._read([job for job in found.files.values() if self._needs_reading(*job)])
         self._report_missing(paths)
-        if (self.known and (self.roots, self.known) != before) or self.report.corrections or self.written:
+        if (self.known and self._state() != before) or self.report.corrections or self.written:
             self._finish()
         if len(self.labels):
             works = self.labels.filter(pl.col("source_id").is_in(self.seen))["work"].implode()
             self.report.works = by_work(self.labels.filter(pl.col("work").is_in(works)))
         return self.report
+
+    def _state(self) -> str:
+        return repr((self.roots, self.known))
 
     def _finish(self) -> None:
         self.labels = self.writer.finish(self.known)
@@ -109,19 +106,6 @@ class _Sync:
         corrections.write_templates(self.database.folder)
         self.report.notes += labels.doubts(self.labels)
         self.report.notes += overlaps.describe(self.writer.connection, self.written)
-
-    def _is_gone(self, source: Source, paths: list[Path], found: roots.Found) -> bool:
-        on_disk = next(
-            each for each in [Path(source.address), *Path(source.address).parents] if each.exists()
-        )
-        if str(on_disk) == source.address:
-            return False
-        if on_disk.is_dir():
-            return True
-        # It lay in an archive that is still there, so only a fresh listing of that can tell.
-        unread = any(is_under(source.address, Path(each.address)) for each in found.problems)
-        listed = any(is_under(source.address, path) for path in paths)
-        return listed and not unread and source.address not in found.passed_over
 
     def _follow_moved_roots(self, paths: list[Path]) -> None:
         """A folder or file that was moved keeps the options that it was ingested with."""
@@ -136,7 +120,9 @@ class _Sync:
     def _restore(self, paths: list[Path], found: roots.Found, everything: bool) -> None:
         """A removed work comes back if a path is named that holds nothing else."""
         for path in paths:
-            inside = [self.by_address.get(address) for address in found.files if is_under(address, path)]
+            inside = [
+                self.registry.by_address.get(address) for address in found.files if is_under(address, path)
+            ]
             if (
                 everything
                 or path.is_file()
@@ -149,30 +135,26 @@ class _Sync:
 
     def _drop_passed_over(self, addresses: set[str]) -> None:
         """Takes out versions that the listing no longer chooses, unless they were asked for by name."""
-        for address in addresses & self.by_address.keys():
+        for address in addresses & self.registry.by_address.keys():
             if Path(address) not in self.roots:
-                source = self.by_address.pop(address)
+                source = self.registry.by_address[address]
                 self.writer.drop_sources([source.source_id])
-                del self.known[source.source_id]
+                self.registry.forget(source)
                 self.report.files["replaced by another version"] += 1
 
     def _needs_reading(self, file: SourceFile, options: ReadOptions) -> bool:
         """Settles a file from its stamp or its bytes, if that can be done."""
-        source = self.by_address.get(file.address)
+        source = self.registry.by_address.get(file.address)
         content = None
-        if not source and self.missing:
+        if not source and self.registry.missing:
             content = _content_digest(file)
-            twins = [each for each in self.missing.values() if each.content_digest == content]
-            source = min(
-                twins, key=lambda each: Path(each.address).name != Path(file.address).name, default=None
-            )
+            source = self.registry.moved(file, content)
         if not source:
             return True
-        self.missing.pop(source.source_id, None)
         self.seen.add(source.source_id)
         moved, relabelled = source.address != file.address, source.given != file.labels
         source.relabel(file.address, file.labels)
-        self.by_address[file.address] = source
+        self.registry.index(source)
         if source.removed and source.source_id not in self.stored:
             self.report.files["unchanged"] += 1
             self._note_removed(source)
@@ -193,7 +175,7 @@ class _Sync:
         if not jobs:
             return
         jobs.sort(
-            key=lambda job: job[0].address not in self.by_address
+            key=lambda job: job[0].address not in self.registry.by_address
         )  # edits first: a new file may hold their old text
         with (
             self.database.progress.task("Reading", sum(file.size for file, _ in jobs)) as advance,
@@ -203,84 +185,39 @@ class _Sync:
                 self.report.problems += batch.problems
                 taken = {source.source_id: file for file in batch.files if (source := self._take(file))}
                 if taken:
-                    self.writer.put(taken, batch.forms)
+                    self.writer.put(taken, batch.forms, replacing=self.stored.intersection(taken))
                     self.written += taken
                 advance(batch.size)
 
     def _take(self, prepared: Prepared) -> Source | None:
         """The source that a file is, made anew if need be; none for a copy of another."""
-        file = prepared.file
-        source = self.by_address.get(file.address) or self._moved_and_edited(prepared)
-        self.report.files["changed" if source and source.source_id in self.stored else "new"] += 1
+        file, registry = prepared.file, self.registry
+        source = registry.by_address.get(file.address) or registry.moved_and_edited(
+            prepared, lambda among: overlaps.earlier_self(self.writer.connection, prepared.sketch, among)
+        )
         if not source:
-            works = {each.labels["work"] for each in self.known.values()}
-            source = Source(0, file.address, default_work=sources.default_work(file.address, works))
-            source.given, source.own = dict(file.labels), prepared.book.labels
-            if twin := self._twin(source, prepared.forms_digest):
-                self.report.files["new"] -= 1
+            source = registry.new_source(prepared)
+            if twin := registry.twin(source, prepared.forms_digest):
                 self.report.notes.append(
                     f"{file.address} is the same text as '{twin.labels['work']}' ({twin.address}), "
                     "and was left out. To keep both, give it its own `work` or `witness`."
                 )
                 return None
-            source.source_id = sources.new_source_id(source, self.known)
-            if file.address not in self.named and self._is_removed(source.labels["work"]):
+            if file.address not in self.named and registry.is_removed(source.labels["work"]):
                 source.removed = [source.labels["work"]]
                 self._note_removed(source)
-            self.known[source.source_id] = source
-        source.relabel(file.address, file.labels)
-        source.own, source.stamp, source.reading = (
-            prepared.book.labels,
-            file.stamp,
-            sources.reading(prepared.options),
-        )
-        source.content_digest, source.forms_digest = prepared.content_digest, prepared.forms_digest
-        self.seen.add(source.source_id)
+        self.report.files["changed" if source.source_id in self.stored else "new"] += 1
         self.report.notes += [f"{file.address}: {note}" for note in prepared.book.notes]
+        source.relabel(file.address, file.labels)
+        source.own, source.stamp = prepared.book.labels, file.stamp
+        source.reading = sources.reading(prepared.options)
+        source.content_digest, source.forms_digest = prepared.content_digest, prepared.forms_digest
+        registry.index(source)
+        self.seen.add(source.source_id)
         return source
 
-    def _is_removed(self, work: str) -> bool:
-        same = [each for each in self.known.values() if each.labels["work"] == work]
-        return bool(same) and all(work in each.removed for each in same)
-
-    def _twin(self, new: Source, forms_digest: str) -> Source | None:
-        """A stored file with the same words, unless the new one is labelled as something else."""
-        stated: dict[str, str] = {name: new.given[name] for name in ("work", "passage") if name in new.given}
-        if "witness" in new.labels:
-            stated["witness"] = new.labels["witness"]
-        for other in self.known.values():
-            if (
-                other.forms_digest == forms_digest
-                and not other.removed
-                and stated.items() <= other.labels.items()
-            ):
-                return other
-        return None
-
-    def _moved_and_edited(self, prepared: Prepared) -> Source | None:
-        """The missing file that this one is, by its words."""
-        candidates = {
-            number: each
-            for number, each in self.missing.items()
-            if all(
-                each.labels.get(name) == prepared.file.labels[name]
-                for name in ("work", "witness")
-                if name in prepared.file.labels
-            )
-            or each.forms_digest == prepared.forms_digest
-        }
-        if not candidates:
-            return None
-        same = [number for number, each in candidates.items() if each.forms_digest == prepared.forms_digest]
-        number = (
-            same[0]
-            if same
-            else overlaps.earlier_self(self.writer.connection, prepared.sketch, list(candidates))
-        )
-        return self.missing.pop(number) if number else None
-
     def _report_missing(self, paths: list[Path]) -> None:
-        wanted = [each for each in self.missing.values() if each.source_id in self.stored]
+        wanted = [each for each in self.registry.missing.values() if each.source_id in self.stored]
         for root in [root for root in self.roots if not root.exists()]:
             lost = [each for each in wanted if is_under(each.address, root)]
             wanted = [each for each in wanted if each not in lost]

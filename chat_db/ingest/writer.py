@@ -22,16 +22,17 @@ class Writer:
         self.connection = connection
         self._vocabulary = Vocabulary(connection, lexicon)
 
-    def put(self, files: dict[int, Prepared], forms: pl.Series) -> None:
-        """Replaces the documents of these sources. `forms` is what the files' codes point into."""
-        earlier = self._sections(list(files))
-        self.drop_sources(list(files))
+    def put(self, files: dict[int, Prepared], forms: pl.Series, replacing: set[int]) -> None:
+        """Stores the files, some in place of earlier ones. `forms` is what the files' codes point into."""
+        earlier = self.drop_sources(list(replacing)) if replacing else pl.DataFrame()
         form_ids = self._vocabulary.numbers(forms).to_numpy()
         sections, tokens, expansions, sketches = [], [], [], []
         for source_id, file in sorted(files.items()):
             documents = file.book.documents
             keys = [(each.passage, digest) for each, digest in zip(documents, file.digests, strict=True)]
-            old = earlier.filter(source_id=source_id).select("passage", "digest", "document_id").rows()
+            old = []
+            if source_id in replacing:
+                old = earlier.filter(source_id=source_id).select("passage", "digest", "document_id").rows()
             ids = sources.document_ids(source_id, keys, old)
             sections += [
                 (number, source_id, place, each.passage, json.dumps(each.labels), length, digest, each.text)
@@ -75,15 +76,13 @@ class Writer:
         )
         append(self.connection, "store.expansions", rows)
 
-    def _sections(self, source_ids: list[int]) -> pl.DataFrame:
-        query = "from store.sections where source_id in (select unnest(?)) order by place"
-        return self.connection.sql(query, params=[source_ids]).pl()
-
-    def drop_sources(self, source_ids: list[int]) -> None:
-        self._drop_documents(self._sections(source_ids))
-        self.connection.execute(
-            "delete from store.sketches where source_id in (select unnest(?))", [source_ids]
-        )
+    def drop_sources(self, source_ids: list[int]) -> pl.DataFrame:
+        """Takes out their documents, and returns the sections that they had."""
+        chosen = f"source_id in ({', '.join(map(str, source_ids))})"
+        sections = self.connection.sql(f"from store.sections where {chosen} order by place").pl()
+        self._drop_documents(sections)
+        self.connection.execute(f"delete from store.sketches where {chosen}")
+        return sections
 
     def _drop_documents(self, documents: pl.DataFrame) -> None:
         if len(documents):
@@ -101,6 +100,9 @@ class Writer:
         )
         if len(unwanted := table.join(removed, on=["source_id", "work"], how="semi")):
             self._drop_documents(unwanted)
+            self.connection.execute(
+                "delete from store.sketches where source_id not in (select source_id from store.sections)"
+            )
             table = labels.build(self.connection, known)
         labels.save(self.connection, table)
         sources.save(self.connection, known.values())

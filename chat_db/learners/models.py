@@ -12,7 +12,7 @@ from sklearn.svm import LinearSVC
 from chat_db.errors import ChatDbError
 from chat_db.learners.data import Data, commonest
 from chat_db.learners.delta import Delta
-from chat_db.learners.network import PrunedNetwork
+from chat_db.learners.network import Networks
 from chat_db.learners.winnow import BalancedWinnow
 
 
@@ -29,7 +29,7 @@ LEARNERS = {
     "winnow": Learner(lambda seed: BalancedWinnow(random_state=seed), "roots"),
     "bayes": Learner(lambda _: MultinomialNB(alpha=0.1, fit_prior=False), "counts"),
     "delta": Learner(lambda _: Delta(), "roots"),
-    "ann": Learner(lambda seed: PrunedNetwork(random_state=seed), "presence"),
+    "ann": Learner(lambda seed: Networks(random_state=seed), "presence"),
 }
 
 

@@ -36,14 +36,12 @@ class Network(ClassifierMixin, BaseEstimator):
         self.epochs = epochs
         self.random_state = random_state
 
-    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
+    def fit(self, X: np.ndarray, y: np.ndarray, start: list[np.ndarray] | None = None) -> Self:
+        """`start` is the weights of another network to go on from."""
         self.classes_, codes, sizes = np.unique(y, return_inverse=True, return_counts=True)
         self.mean_ = X.mean(axis=0)
         inputs = (X - self.mean_).astype(np.float32)
-        _, spread, components = randomized_svd(inputs, min(self.hidden, *inputs.shape), random_state=0)
-        shapes = [(inputs.shape[1], self.hidden), (self.hidden,), (self.hidden, len(sizes)), (len(sizes),)]
-        weights = [np.zeros(shape, np.float32) for shape in shapes]
-        weights[0][:, : len(spread)] = components.T / np.maximum(spread / np.sqrt(len(y)), 0.1)
+        weights = [each.astype(np.float32) for each in start or self._principal(inputs, len(sizes))]
         importance = len(y) / len(sizes) / sizes[codes]  # every class weighs the same
         self._train(
             weights, inputs, np.eye(len(sizes), dtype=np.float32)[codes], importance.astype(np.float32)
@@ -56,6 +54,12 @@ class Network(ClassifierMixin, BaseEstimator):
         units = self._units(X)
         self.coef_ = (self.inner_ * (units * (1 - units)).mean(axis=0) @ self.outer_).T
         return self
+
+    def _principal(self, inputs: np.ndarray, outputs: int) -> list[np.ndarray]:
+        _, spread, components = randomized_svd(inputs, min(self.hidden, *inputs.shape), random_state=0)
+        inner = np.zeros((inputs.shape[1], self.hidden))
+        inner[:, : len(spread)] = components.T / np.maximum(spread / np.sqrt(len(inputs)), 0.1)
+        return [inner, np.zeros(self.hidden), np.zeros((self.hidden, outputs)), np.zeros(outputs)]
 
     def _train(
         self, weights: list[np.ndarray], inputs: np.ndarray, targets: np.ndarray, importance: np.ndarray
@@ -99,24 +103,26 @@ class Network(ClassifierMixin, BaseEstimator):
         return self.classes_[self.decision_function(X).argmax(axis=1)]
 
 
-class PrunedNetwork(ClassifierMixin, BaseEstimator):
-    """Trains a network, drops its least relevant inputs, and trains another. The paper kept 140 of 480."""
+class Networks(ClassifierMixin, BaseEstimator):
+    """A network of all inputs, which decides, and its copy retrained on the most relevant ones alone.
+
+    The pruned network shows how few inputs carry the label. The paper kept 140 of 480.
+    """
 
     def __init__(self, keep: float = 0.33, random_state: int = 0) -> None:
         self.keep = keep
         self.random_state = random_state
 
     def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
-        self.full_ = Network(random_state=self.random_state).fit(X, y)
-        self.classes_ = self.full_.classes_
-        self.kept_ = np.argsort(-self.full_.relevance_, kind="stable")[: max(1, int(self.keep * X.shape[1]))]
-        self.pruned_ = Network(random_state=self.random_state).fit(X[:, self.kept_], y)
-        self.coef_ = np.zeros_like(self.full_.coef_)
-        self.coef_[:, self.kept_] = self.pruned_.coef_
+        self.full_ = full = Network(random_state=self.random_state).fit(X, y)
+        self.classes_, self.coef_ = full.classes_, full.coef_
+        self.kept_ = np.argsort(-full.relevance_, kind="stable")[: max(1, int(self.keep * X.shape[1]))]
+        start = [full.inner_[self.kept_], full.inner_bias_, full.outer_, full.outer_bias_]
+        self.pruned_ = Network(epochs=60, random_state=self.random_state).fit(X[:, self.kept_], y, start)
         return self
 
     def decision_function(self, X: np.ndarray) -> np.ndarray:
-        return self.pruned_.decision_function(X[:, self.kept_])
+        return self.full_.decision_function(X)
 
     def predict(self, X: np.ndarray) -> np.ndarray:
-        return self.pruned_.predict(X[:, self.kept_])
+        return self.full_.predict(X)

@@ -30,8 +30,8 @@ class Nearness:
 
     @property
     def clearly_foreign(self) -> bool:
-        """The stricter test, for one stretch among the many of a work."""
-        return self.low > FOREIGN
+        """The stricter test for one stretch among many, which a single subject can make unusual."""
+        return self.low > 1.5 * FOREIGN
 
 
 class Neighbourhood:

@@ -1,8 +1,6 @@
 """Turns a study's charts into figures and files."""
 
-import hashlib
 import io
-import re
 import textwrap
 import threading
 from collections.abc import Callable
@@ -13,7 +11,7 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from chat_db.outputs import landscapes, plots
-from chat_db.outputs.files import replacing
+from chat_db.outputs.files import file_stem, replacing
 from chat_db.studies import exhibits
 from chat_db.studies.exhibits import Chart
 from chat_db.studies.runs import Result
@@ -60,12 +58,6 @@ def render(chart: Chart, *formats: str) -> list[bytes]:
             )
             contents.append(buffer.getvalue())
         return contents
-
-
-def file_stem(name: str) -> str:
-    """A study's name as a safe file name. Different names never give the same one."""
-    safe = re.sub(r"[^\w-]+", "-", name).strip("-").lower()[:60]
-    return safe if safe == name else f"{safe}-{hashlib.sha256(name.encode()).hexdigest()[:6]}".lstrip("-")
 
 
 def save_charts(result: Result, folder: Path) -> list[Path]:

@@ -10,10 +10,11 @@ import polars as pl
 
 from chat_db.errors import ChatDbError, did_you_mean
 from chat_db.outputs import formats, provenance, targets
-from chat_db.service import freshness, saved
+from chat_db.service import freshness
 from chat_db.store import schema
 from chat_db.store.database import Database
-from chat_db.store.query import to_frame
+from chat_db.store.query import to_frame, without_last_semicolon
+from chat_db.store.relations import result_tables
 from chat_db.store.schema import Connection
 from chat_db.store.sqltext import identifier
 
@@ -61,7 +62,7 @@ def of_study(connection: Connection, name: str) -> Content:
             f"select ?::varchar as study, * from history.{table} where run_id = {study.run_id} order by rowid",
             params=[name],
         ).pl()
-        for table in saved.result_tables()
+        for table in result_tables()
     }
     filled = {table: frame for table, frame in tables.items() if len(frame)}
     return Content(
@@ -98,19 +99,10 @@ def select(connection: Connection, query: str) -> duckdb.DuckDBPyRelation:
     if len(kinds) > 1:
         raise ChatDbError(f"Give one query at a time; this is {len(kinds)}.")
     reads = kinds[0] in ("SELECT", "MULTI")  # a pivot is MULTI
-    relation = connection.sql(_without_semicolons(query)) if reads else None
+    relation = connection.sql(without_last_semicolon(query)) if reads else None
     if relation is None:
         raise ChatDbError("Only a query that reads can be run here. `chat-db sql` makes tables of your own.")
     return relation
-
-
-def _without_semicolons(query: str) -> str:
-    """DuckDB builds no relation on a query that has a comment after its semicolon."""
-    text = bytearray(query.encode())
-    for place, kind in duckdb.tokenize(query):
-        if kind == duckdb.token_type.operator and text[place] == ord(";"):
-            text[place] = ord(" ")
-    return text.decode()
 
 
 def _workbook(database: Database, content: Content, path: Path, format: str, force: bool) -> list[tuple]:
@@ -130,7 +122,7 @@ def _files(database: Database, content: Content, path: Path, format: str, force:
     about = path.with_name(f"{path.name}.about.json")
     paths = [place(table) for table in content.tables]
     # An earlier export under this name may have had more tables, which would pass for part of this one.
-    leftovers = [place(table) for table in saved.result_tables() if place(table) not in paths]
+    leftovers = [place(table) for table in result_tables() if place(table) not in paths]
     targets.require_free(database, leftovers, force)
     with targets.writing(database, [*paths, about], force) as drafts:
         for (table, frame), draft in zip(content.tables.items(), drafts, strict=False):

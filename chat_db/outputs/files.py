@@ -1,5 +1,7 @@
-"""Writes a file whole or not at all."""
+"""Names files safely, and writes them whole or not at all."""
 
+import hashlib
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,3 +15,9 @@ def replacing(path: Path) -> Iterator[Path]:
         draft = Path(folder, path.name)
         yield draft
         draft.replace(path)
+
+
+def file_stem(name: str) -> str:
+    """A study's name as a safe file name. Different names never give the same one."""
+    safe = re.sub(r"[^\w-]+", "-", name).strip("-").lower()[:60]
+    return safe if safe == name else f"{safe}-{hashlib.sha256(name.encode()).hexdigest()[:6]}".lstrip("-")

@@ -11,7 +11,8 @@ from typing import Any
 from chat_db.errors import ChatDbError
 from chat_db.outputs import history, targets, templating
 from chat_db.outputs.cells import Links
-from chat_db.outputs.charts import file_stem, render
+from chat_db.outputs.charts import render
+from chat_db.outputs.files import file_stem
 from chat_db.outputs.names import proper_names
 from chat_db.service import freshness
 from chat_db.service.freshness import SavedStudy

@@ -140,8 +140,7 @@ def _record(connection: Connection, attempt: Attempt) -> None:
             raise
         except duckdb.Error as error:
             connection.rollback()
-            first = error.__context__ if isinstance(error, duckdb.TransactionException) else None
-            attempt.result, attempt.error = None, _cause(first or error)
+            attempt.result, attempt.error = None, _cause(error)
         else:
             connection.commit()
             attempt.moved = _moved(connection, attempt.before, attempt.result)

@@ -2,16 +2,11 @@
 
 import polars as pl
 
+from chat_db.outputs.files import file_stem
 from chat_db.service import freshness
-from chat_db.store import relations
 from chat_db.store.database import Database
+from chat_db.store.relations import result_tables
 from chat_db.store.sqltext import one_of
-
-
-def result_tables() -> list[str]:
-    """The tables of the schema `history` that hang on a run."""
-    stored = [name.removeprefix("history.") for name in relations.relations() if name.startswith("history.")]
-    return [name for name in stored if name != "runs"]
 
 
 def remove(database: Database, names: list[str]) -> pl.DataFrame:
@@ -37,8 +32,6 @@ def remove(database: Database, names: list[str]) -> pl.DataFrame:
 
 def delete_charts(database: Database, names: list[str]) -> None:
     for name in names:
-        from chat_db.outputs.charts import file_stem
-
         for ending in ("png", "svg"):
             for path in (database.folder / "charts").glob(f"{file_stem(name)}.*.{ending}"):
                 path.unlink()

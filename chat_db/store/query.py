@@ -33,8 +33,18 @@ def to_frame(relation: duckdb.DuckDBPyRelation) -> pl.DataFrame:
     return frame
 
 
+def without_last_semicolon(query: str) -> str:
+    """DuckDB builds no relation on a query that has a comment after its semicolon."""
+    text = query.encode()
+    for place, _ in reversed(duckdb.tokenize(query)):
+        if text[place] != ord(";"):
+            break
+        text = text[:place]
+    return text.decode()
+
+
 def _execute(connection: Connection, query: str) -> pl.DataFrame:
-    relation = connection.sql(query)
+    relation = connection.sql(without_last_semicolon(query))
     return pl.DataFrame() if relation is None else to_frame(relation)
 
 

@@ -55,6 +55,12 @@ def relations() -> dict[str, Relation]:
     return {each.name: each for each in map(_parse, sorted(SQL_FOLDER.glob("*/*.sql")))}
 
 
+def result_tables() -> list[str]:
+    """The tables of the schema `history` that studies write."""
+    stored = [name.removeprefix("history.") for name in relations() if name.startswith("history.")]
+    return [name for name in stored if name != "runs"]
+
+
 def fingerprint() -> str:
     """Changes whenever a file of sql/ does."""
     return hashlib.sha256(repr(relations()).encode()).hexdigest()[:16]

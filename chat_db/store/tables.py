@@ -1,8 +1,9 @@
 """Carries polars frames into the warehouse."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
+import duckdb
 import polars as pl
 
 from chat_db.store.schema import Connection
@@ -15,7 +16,8 @@ def incoming(connection: Connection, frame: pl.DataFrame) -> Iterator[None]:
     try:
         yield
     finally:
-        connection.unregister("incoming")
+        with suppress(duckdb.Error):  # in a failed transaction, this must not hide the cause
+            connection.unregister("incoming")
 
 
 def append(connection: Connection, table: str, frame: pl.DataFrame) -> None:

@@ -64,9 +64,10 @@ def attribute(
         table += [(work, name, share, len(own), answer, reason) for name, share in shares.items()]
         named = (own["predicted"] == answer).sum()
         sentences.append(
-            {NONE: f"{work} goes to none of these.", UNDECIDED: f"{work} is undecided."}.get(
-                answer, f"{work} goes to {answer} ({named} of {len(own)} samples)."
-            )
+            {
+                NONE: f"{work} goes to none of these (though one of them in another genre can look so).",
+                UNDECIDED: f"{work} is undecided.",
+            }.get(answer, f"{work} goes to {answer} ({named} of {len(own)} samples).")
         )
     sentence = (
         " ".join(sentences) if len(sentences) <= 4 else f"{len(sentences)} unlabelled works were judged."

@@ -12,7 +12,7 @@ from chat_db.errors import ChatDbError, did_you_mean
 from chat_db.learners import validation
 from chat_db.learners.data import Data
 from chat_db.learners.models import LEARNERS, Model
-from chat_db.learners.network import PrunedNetwork
+from chat_db.learners.network import Networks
 from chat_db.learners.validation import NEVER_TESTED, Figure, accuracies, assign_folds, splits
 from chat_db.store.sqltext import identifier, literal
 from chat_db.studies import holdout, strangers
@@ -145,7 +145,7 @@ class Classify(Study):
             "pair_accuracies": pairs,
             "feature_weights": weight_rows(features, model.weights(), classes, self.learner),
         }
-        if isinstance(network := model.estimator_, PrunedNetwork):
+        if isinstance(network := model.estimator_, Networks):
             errors, sentence = self._both_networks(trial, data, y, network)
             rows += errors
             finding += sentence
@@ -259,18 +259,19 @@ class Classify(Study):
         ]
 
     @staticmethod
-    def _both_networks(
-        trial: _Trial, data: Data, y: np.ndarray, final: PrunedNetwork
-    ) -> tuple[list[tuple], str]:
+    def _both_networks(trial: _Trial, data: Data, y: np.ndarray, final: Networks) -> tuple[list[tuple], str]:
         """The errors of the network of all inputs and of the pruned one, as in the second paper."""
         wrong: dict[tuple[str, str], list[np.ndarray]] = {}
         for model, parts in zip(trial.models, splits(trial.folds), strict=True):
             for name, rows in zip(("train_error", "error"), parts, strict=True):
                 inputs = model.inputs(data[rows])
-                for subject, network in (("full", model.estimator_.full_), ("pruned", model.estimator_)):
-                    wrong.setdefault((name, f"{subject} network"), []).append(
-                        network.predict(inputs) != y[rows]
-                    )
+                both = model.estimator_
+                guesses = {
+                    "full": both.predict(inputs),
+                    "pruned": both.pruned_.predict(inputs[:, both.kept_]),
+                }
+                for subject, guess in guesses.items():
+                    wrong.setdefault((name, f"{subject} network"), []).append(guess != y[rows])
         errors = {key: np.concatenate(parts).mean() for key, parts in wrong.items()}
         everything, kept = len(final.full_.relevance_), len(final.kept_)
         sizes = [("inputs", "full network", everything), ("inputs", "pruned network", kept)]
@@ -295,8 +296,13 @@ class Classify(Study):
             nearest = answers.sort("share", descending=True, maintain_order=True).unique(
                 "questioned", keep="first"
             )
-            columns = {"questioned": "work", "answer": "answer", "candidate": "nearest class"}
-            shown = nearest.sort("questioned").select(*columns, "share", "samples", "reason").rename(columns)
+            columns = {
+                "questioned": "work",
+                "answer": "answer",
+                "candidate": "nearest class",
+                "share": "nearest for",
+            }
+            shown = nearest.sort("questioned").select(*columns, "samples", "reason").rename(columns)
             along = tables["predictions"].filter(pl.col("actual").is_null())
             marks = along.select(
                 "work",

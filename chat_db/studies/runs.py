@@ -11,8 +11,8 @@ from typing import Any
 import polars as pl
 
 from chat_db.errors import ChatDbError, did_you_mean
-from chat_db.store import relations
 from chat_db.store.database import Database
+from chat_db.store.relations import result_tables
 from chat_db.store.schema import Connection
 from chat_db.store.tables import append
 from chat_db.studies import study_class
@@ -49,12 +49,6 @@ class Result:
 
     def exhibits(self) -> list[Exhibit]:
         return self.study.show(self.tables)
-
-
-def result_tables() -> list[str]:
-    """The names of the tables that studies write."""
-    stored = [name for name in relations.relations() if name.startswith("history.")]
-    return [name.removeprefix("history.") for name in stored if name != "history.runs"]
 
 
 def compute(database: Database, study: Study, name: str | None = None) -> Result:

@@ -289,5 +289,5 @@ def test_a_text_and_its_spelled_out_twin_have_the_same_words(warehouse, texts):
         "affix_frequencies",
         "char_ngram_frequencies(3)",
     ):
-        query = f"select feature, frequency from {view} join documents using (document_id) where work = '%s' order by all"
+        query = f"select feature, frequency from {view} natural join documents where work = '%s' order by all"
         assert rows(warehouse, query % "short") == rows(warehouse, query % "long") != []

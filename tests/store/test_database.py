@@ -120,6 +120,10 @@ def test_sql_cannot_damage_the_warehouse_or_half_succeed(small, statement):
     assert small.database.path.read_bytes() == before
 
 
+def test_a_comment_may_follow_the_semicolon(small):
+    assert rows(small, "select 'שלום;'; select ';' ; -- a note") == [(";",)]
+
+
 def test_a_newer_format_is_refused_untouched(small, texts):
     with duckdb.connect(small.database.path) as connection:
         connection.execute("update store.settings set value = '99' where name = 'format'")

@@ -19,7 +19,8 @@ def test_the_demo_recovers_every_planted_truth(tmp_path, monkeypatch):
     assert not (tmp_path / "warehouse/chat.duckdb").exists()
     demo = Warehouse(tmp_path / "warehouse/demo")
     own = {("Responsa A",), ("Novellae A",)}
-    lowest = "select candidate from unmasking_curves where study = 'pseudonym' group by 1 order by avg(accuracy) limit 2"
+    lowest = "select candidate from unmasking_curves where study = 'pseudonym' group by 1"
+    lowest += " order by avg(accuracy) limit 2"
     assert set(rows(demo, lowest)) == own
     assert set(rows(demo, "select candidate from verdicts where verdict = 'same'")) == own
     dropped = rows(demo, "select feature from feature_weights where model = 'Responsa A' and round = 0")

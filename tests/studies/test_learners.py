@@ -11,7 +11,7 @@ from chat_db.learners import validation
 from chat_db.learners.alignment import aligned_pairs, headwords
 from chat_db.learners.data import Data
 from chat_db.learners.models import LEARNERS, Model
-from chat_db.learners.network import PrunedNetwork
+from chat_db.learners.network import Networks
 from chat_db.learners.triangle import vote
 from chat_db.learners.unmasking import Side, _blocks, unmask
 from chat_db.learners.winnow import BalancedWinnow
@@ -43,7 +43,7 @@ def test_the_network_keeps_the_relevant_inputs_with_their_class():
     y = np.arange(400) % 2
     chance = np.full((400, 30), 0.5)
     chance[:, 4], chance[:, 9] = 0.1 + 0.8 * y, 0.9 - 0.8 * y
-    network = PrunedNetwork().fit((random.random(chance.shape) < chance) * 1.0, y)
+    network = Networks().fit((random.random(chance.shape) < chance) * 1.0, y)
     assert (len(network.kept_), set(network.kept_[:2])) == (9, {4, 9})
     assert network.full_.relevance_.sum() == pytest.approx(1)
     assert network.coef_[:, [4, 9]].argmax(axis=0).tolist() == [1, 0]

@@ -86,7 +86,7 @@ def test_a_label_that_only_follows_the_authors_is_not_found_by_default(warehouse
     assert "each author held out" in result.finding
     assert "not clearly better than chance" in result.finding
     assert metric(result.tables, "balanced_accuracy_random_split")[None] > 0.9
-    spread = "select max(n) from (select count(distinct fold) n from predictions join documents using (document_id) group by author)"
+    spread = "select distinct count(distinct fold) from predictions join documents using (document_id) group by author"
     assert rows(warehouse, spread) == [(1,)]
     assert "papers' protocol" in compute(warehouse, "classify", label="side", hold_out="none").finding
 
