@@ -48,7 +48,8 @@ def test_quotes_brackets_and_hyphens(text, expected):
         ("לז\nשאלה על זה", "לז"),
         ("הדבר [לא] נאמר (ובעל הבית) כאן", ""),
         ("שאלה:\nזה סימן טוב הוא", ""),
-        ("סימן טוב הוא לו", ""),
+        ("סימן טוב הוא לו (ואם לא בא לו)", ""),
+        ("(שיר השירים רבה א ב)", "שיר השירים רבה א ב"),
     ],
 )
 def test_only_references_and_section_numbers_are_the_editors(text, editorial):

@@ -65,7 +65,7 @@ _ANY = f"[א-ת0-9\"']+{_GAP}+"
 _TAIL = f"(?:{_GAP}+[א-ת0-9\"']+){{0,6}}{_GAP}*"
 _REFERENCE = (
     rf"[(\[{{] ?(?:{_ANY}){{0,6}}{_CUE}{_TAIL}[)\]}}]"
-    rf"|[(\[{{] ?(?:{_ANY}){{1,6}}{_NUMERAL}{_GAP}*[)\]}}]"
+    rf"|[(\[{{] ?(?:{_ANY}){{1,2}}(?:(?:{_ANY}){{0,3}}{_NUMERAL}{_GAP}+)?{_NUMERAL}{_GAP}*[)\]}}]"
     rf"|[({{] ?{_NUMERAL}{_GAP}*[)}}]|\[{_NUMERAL}[.:]\]"
 )
 _EDITORIAL = [
@@ -91,6 +91,16 @@ class Tokens:
         return np.arange(1, len(starts) + 1, dtype=np.int32) - starts
 
 
+def _numbered(items: pl.Series) -> tuple[pl.Series, np.ndarray]:
+    """The distinct items, with _OPEN and _CLOSE first, and the index of each item among them."""
+    kind = pl.Categorical(pl.Categories.random())
+    marks = pl.Series([_OPEN, _CLOSE]).cast(kind)
+    codes = items.cast(kind).to_physical().to_numpy()
+    example = np.zeros(codes.max(initial=1) + 1, np.uint32)
+    example[codes] = np.arange(len(codes), dtype=np.uint32)
+    return pl.concat([marks.cast(pl.String), items.gather(example[2:])]), codes
+
+
 def encode(texts: pl.Series) -> Tokens:
     texts = texts.cast(pl.String).fill_null("")
     texts = texts.str.replace_many(list(_LOOK_ALIKES), list(_LOOK_ALIKES.values())).str.replace_all(
@@ -104,18 +114,14 @@ def encode(texts: pl.Series) -> Tokens:
     for pattern in _EDITORIAL:
         texts = texts.str.replace_all(pattern, f"{_OPEN}$0{_CLOSE}")
     found = texts.str.extract_all(f"{_WORD}|[{_OPEN}{_CLOSE}]")
-    distinct = pl.Categories.random()
-    kind = pl.Categorical(distinct)
-    marks = pl.Series([_OPEN, _CLOSE]).cast(kind)  # they get the codes 0 and 1
-    items = found.explode(empty_as_null=False).cast(kind)
-    codes = items.to_physical().to_numpy()
-    at = np.flatnonzero(codes < len(marks))
-    depth = np.append(0, np.cumsum(np.where(codes[at] == marks.to_physical()[0], 1, -1)))
+    distinct, codes = _numbered(found.explode(empty_as_null=False))
+    at = np.flatnonzero(codes < 2)
+    depth = np.append(0, np.cumsum(np.where(codes[at] == 0, 1, -1)))
     stretches = np.diff(at - np.arange(len(at)), prepend=0, append=len(codes) - len(at))
     ends = np.append(0, found.list.len().to_numpy().cumsum(dtype=np.int64))
     return Tokens(
-        forms=distinct.to_series().slice(len(marks)).rename("form"),
-        codes=np.delete(codes, at) - np.uint32(len(marks)),
+        forms=distinct.slice(2).rename("form"),
+        codes=np.delete(codes, at) - np.uint32(2),
         editorial=np.repeat(depth > 0, stretches),
         bounds=ends - np.searchsorted(at, ends),
     )

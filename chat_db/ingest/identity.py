@@ -46,14 +46,40 @@ class Registry:
         self._by_work[source.labels["work"]].append(source)
 
     def forget(self, source: Source) -> None:
-        del self.known[source.source_id], self.by_address[source.address]
+        del self.known[source.source_id]
+        if self.by_address.get(source.address) is source:
+            del self.by_address[source.address]
         source.forms_digest = ""
 
-    def moved(self, file: SourceFile, content_digest: str | None) -> Source | None:
-        """The missing file with these very bytes; of several, one with the same name."""
-        twins = [each for each in self.missing.values() if each.content_digest == content_digest]
-        best = min(twins, key=lambda each: Path(each.address).name != Path(file.address).name, default=None)
-        return best and self.missing.pop(best.source_id)
+    def follow_moves(
+        self, files: list[SourceFile], digest_of: Callable[[SourceFile], str | None]
+    ) -> list[Source]:
+        """Points each file whose very bytes have left another address at that address's source.
+
+        Returns the sources whose own files were overwritten by such a move.
+        """
+        touched = [
+            each for each in files if getattr(self.by_address.get(each.address), "stamp", None) != each.stamp
+        ]
+        if not self.missing and not any(each.address in self.by_address for each in touched):
+            return []
+        digests = {each.address: digest_of(each) for each in touched}
+        left: dict[str | None, list[Source]] = defaultdict(list)
+        for source in self.known.values():
+            content = source.content_digest
+            if source.source_id in self.missing or digests.get(source.address, content) != content:
+                left[content].append(source)
+        arrivals: dict[str, Source] = {}
+        for address, digest in digests.items():
+            if left[digest] and getattr(self.by_address.get(address), "content_digest", None) != digest:
+                left[digest].sort(key=lambda each: Path(each.address).name == Path(address).name)
+                arrivals[address] = left[digest].pop()
+        for source in arrivals.values():
+            self.missing.pop(source.source_id, None)
+            del self.by_address[source.address]
+        overwritten = [self.by_address[address] for address in arrivals if address in self.by_address]
+        self.by_address |= arrivals
+        return overwritten
 
     def moved_and_edited(
         self, new: Prepared, nearly_same: Callable[[list[int]], int | None]
@@ -71,15 +97,15 @@ class Registry:
         source.source_id = sources.new_source_id(source, self.known)
         return source
 
-    def twin(self, new: Source, forms_digest: str) -> Source | None:
-        """A stored file with the same words, unless the new one is labelled as something else."""
+    def twin(self, new: Source, forms_digest: str, named: bool) -> Source | None:
+        """A known file with the same words, unless the new one is labelled as something else."""
         stated: dict[str, str] = {name: new.given[name] for name in ("work", "passage") if name in new.given}
         if "witness" in new.labels:
             stated["witness"] = new.labels["witness"]
         for other in self._by_forms.get(forms_digest, []):
             if (
                 other.forms_digest == forms_digest
-                and not other.removed
+                and not (named and other.removed)
                 and stated.items() <= other.labels.items()
             ):
                 return other
@@ -87,4 +113,4 @@ class Registry:
 
     def is_removed(self, work: str) -> bool:
         files = [each for each in self._by_work.get(work, []) if each.labels["work"] == work]
-        return bool(files) and all(work in each.removed for each in files)
+        return bool(files) and all(work in each.removed and not each.by_path for each in files)

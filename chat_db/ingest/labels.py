@@ -17,8 +17,15 @@ RESERVED = {"document_id", "source_id", "ordinal", "length", "file", "text"}
 _NUMBER = r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?$"  # 007 is a name
 
 
-def _column(name: str) -> str:
-    return f"{name}_label" if name in RESERVED else name
+def _columns(labels: list[str]) -> dict[str, str]:
+    """Each label's column. A name that is ours, or that polars would read as a pattern, steps aside."""
+    columns: dict[str, str] = {}
+    for label in labels:
+        name = f"{label}_label" if label in RESERVED or label[0] in ".^*" else label
+        while name in columns.values():
+            name += "_"
+        columns[label] = name
+    return columns
 
 
 def _natural(address: str) -> str:
@@ -54,8 +61,9 @@ def build(connection: Connection, sources: dict[int, Source]) -> pl.DataFrame:
     keys = sections.select("source_id", ".labels").unique()
     rows = [of_file[source_id] | json.loads(labels) for source_id, labels in keys.iter_rows()]
     further = sorted({name for row in rows for name in row} - set(NAMED))
+    columns = _columns(NAMED + further)
     named = keys.with_columns(
-        pl.Series(_column(name), [row.get(name) for row in rows], pl.String) for name in NAMED + further
+        pl.Series(columns[name], [row.get(name) for row in rows], pl.String) for name in NAMED + further
     )
     files = pl.DataFrame(
         {"source_id": [each.source_id for each in live], "file": [each.address for each in live]},
@@ -74,7 +82,7 @@ def build(connection: Connection, sources: dict[int, Source]) -> pl.DataFrame:
         "source_id",
         "document_id",
         *NAMED,
-        *(_typed(table[_column(name)]) for name in further),
+        *(_typed(table[columns[name]]) for name in further),
         "ordinal",
         "length",
         "file",
@@ -84,8 +92,9 @@ def build(connection: Connection, sources: dict[int, Source]) -> pl.DataFrame:
 def _typed(values: pl.Series) -> pl.Series:
     if not values.str.contains(_NUMBER).all():
         return values
-    values = values.str.replace(r"\.0+$", "")  # as a spreadsheet may write a year
-    return values.cast(pl.Float64 if values.str.contains(".", literal=True).any() else pl.Int64)
+    plain = values.str.replace(r"\.0+$", "")  # as a spreadsheet may write a year
+    numbers = plain.cast(pl.Float64 if plain.str.contains(".", literal=True).any() else pl.Int64)
+    return numbers if numbers.n_unique() == plain.n_unique() else values  # 1.1 and 1.10 are two sections
 
 
 def save(connection: Connection, labels: pl.DataFrame) -> None:

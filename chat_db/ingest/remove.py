@@ -23,6 +23,7 @@ def remove(database: Database, names: list[str]) -> pl.DataFrame:
         going = pl.concat([table.clear(), *(_matching(table, name) for name in names)]).unique("document_id")
         for source_id, work in going.select("source_id", "work").unique().sort("work").iter_rows():
             known[source_id].removed.append(work)
+            known[source_id].by_path = work not in names
         Writer(connection, lexicon).finish(known)
     return by_work(going)
 

@@ -28,19 +28,21 @@ class Source:
     forms_digest: str = ""
     default_work: str = ""
     removed: list[str] = field(default_factory=list)
+    by_path: bool = False  # removed as a file, and not by the name of its work
     given: dict[str, str] = field(default_factory=dict)  # by metadata and options
-    kept: dict[str, str] = field(default_factory=dict)  # given before a move to where none are
+    kept: dict[str, str] = field(default_factory=dict)  # given before a move
     own: dict[str, str] = field(default_factory=dict)  # stated by the file
 
     @property
     def labels(self) -> dict[str, str]:
-        return {"work": self.default_work} | self.own | (self.given or self.kept)
+        return {"work": self.default_work} | self.own | self.kept | self.given
 
     def relabel(self, address: str, given: dict[str, str]) -> None:
-        if given:
+        """A file takes its labels along when it moves, unless it is given a work where it arrives."""
+        if address != self.address:
+            self.kept = {} if "work" in given else self.kept | self.given
+        elif given != self.given:
             self.kept = {}
-        elif address != self.address:
-            self.kept = self.given or self.kept
         self.address, self.given = address, dict(given)
 
 
@@ -52,7 +54,7 @@ def load(connection: Connection) -> dict[int, Source]:
 def save(connection: Connection, sources: Iterable[Source]) -> None:
     rows = [asdict(source) for source in sources]
     for row in rows:
-        row["labels"] = json.dumps({name: row.pop(name) for name in ("given", "kept", "own")})
+        row["labels"] = json.dumps({name: row.pop(name) for name in ("given", "kept", "own", "by_path")})
     frame = pl.DataFrame(rows, schema_overrides={"removed": pl.List(pl.String)})
     overwrite(connection, "store.sources", frame)
 

@@ -43,12 +43,6 @@ def rescan(database: Database) -> IngestReport:
         return sync.run(list(sync.roots), None, restore=False, asked=False)
 
 
-def _content_digest(file: SourceFile) -> str | None:
-    with suppress(ChatDbError):  # reading it will report the cause
-        return sources.digest(readers.load(file))
-    return None
-
-
 class _Sync:
     def __init__(self, database: Database, draft: ExitStack) -> None:
         self.database, self.draft = database, draft
@@ -70,6 +64,7 @@ class _Sync:
                     connection, self.lexicon
                 )
         self.named: set[str] = set()  # the paths that the user typed
+        self.digests: dict[str, str] = {}
         self.seen: set[int] = set()
         self.written: list[int] = []
 
@@ -78,6 +73,12 @@ class _Sync:
         """The draft, which is begun only when there is something to write."""
         return Writer(self.draft.enter_context(self.database.write()), self.lexicon)
 
+    def digest_of(self, file: SourceFile) -> str | None:
+        if file.address not in self.digests:
+            with suppress(ChatDbError):  # reading it will report the cause
+                self.digests[file.address] = sources.digest(readers.load(file))
+        return self.digests.get(file.address)
+
     def run(self, paths: list[Path], options: ReadOptions | None, restore: bool, asked: bool) -> IngestReport:
         before = self._state()
         if not options:
@@ -85,9 +86,14 @@ class _Sync:
         found = roots.find(self.roots, paths, options, self.database.folder)
         self.report.notes, self.report.problems = found.notes, found.problems
         self.registry = Registry(self.known, paths, found)
+        files = [file for file, _ in found.files.values()]
+        for source in self.registry.follow_moves(files, self.digest_of):
+            self._drop(source, "another file was moved over it")
         if asked:
             self._restore(paths, found, restore)
-        self._drop_passed_over(found.passed_over)
+        for address in sorted(found.passed_over & self.registry.by_address.keys()):
+            if Path(address) not in self.roots:  # it was not asked for by name
+                self._drop(self.registry.by_address[address], "another version is taken in its place")
         self._read([job for job in found.files.values() if self._needs_reading(*job)])
         self._report_missing(paths)
         if (self.known and self._state() != before) or self.report.corrections or self.written:
@@ -114,7 +120,7 @@ class _Sync:
                 held = {each.content_digest for each in self.known.values() if is_under(each.address, old)}
                 for path in set(paths) - self.roots.keys():
                     files = readers.find(path, options, self.database.folder).files
-                    if 2 * sum(_content_digest(file) in held for file in files) > len(files):
+                    if 2 * sum(self.digest_of(file) in held for file in files) > len(files):
                         self.roots[path] = options
 
     def _restore(self, paths: list[Path], found: roots.Found, everything: bool) -> None:
@@ -133,22 +139,15 @@ class _Sync:
                         source.removed, source.stamp, source.content_digest = [], "", ""
         self.named = {str(path) for path in paths}
 
-    def _drop_passed_over(self, addresses: set[str]) -> None:
-        """Takes out versions that the listing no longer chooses, unless they were asked for by name."""
-        for address in addresses & self.registry.by_address.keys():
-            if Path(address) not in self.roots:
-                source = self.registry.by_address[address]
-                self.writer.drop_sources([source.source_id])
-                self.registry.forget(source)
-                self.report.files["replaced by another version"] += 1
+    def _drop(self, source: Source, why: str) -> None:
+        self.writer.drop_sources([source.source_id])
+        self.registry.forget(source)
+        self.report.notes.append(f"'{source.labels['work']}' ({source.address}) was taken out: {why}.")
+        self.report.files["replaced"] += 1
 
     def _needs_reading(self, file: SourceFile, options: ReadOptions) -> bool:
         """Settles a file from its stamp or its bytes, if that can be done."""
         source = self.registry.by_address.get(file.address)
-        content = None
-        if not source and self.registry.missing:
-            content = _content_digest(file)
-            source = self.registry.moved(file, content)
         if not source:
             return True
         self.seen.add(source.source_id)
@@ -159,7 +158,7 @@ class _Sync:
             self.report.files["unchanged"] += 1
             self._note_removed(source)
             return False
-        same = source.stamp == file.stamp or (content or _content_digest(file)) == source.content_digest
+        same = source.stamp == file.stamp or self.digest_of(file) == source.content_digest
         if not same or source.reading != sources.reading(options):
             return True
         source.stamp = file.stamp
@@ -174,9 +173,8 @@ class _Sync:
     def _read(self, jobs: list[Job]) -> None:
         if not jobs:
             return
-        jobs.sort(
-            key=lambda job: job[0].address not in self.registry.by_address
-        )  # edits first: a new file may hold their old text
+        # Edits come first, since a new file may hold their old text; and of two copies, the labelled one.
+        jobs.sort(key=lambda job: (job[0].address not in self.registry.by_address, -len(job[0].labels)))
         with (
             self.database.progress.task("Reading", sum(file.size for file, _ in jobs)) as advance,
             closing(prepare.batches(jobs)) as batches,
@@ -197,7 +195,7 @@ class _Sync:
         )
         if not source:
             source = registry.new_source(prepared)
-            if twin := registry.twin(source, prepared.forms_digest):
+            if twin := registry.twin(source, prepared.forms_digest, named=file.address in self.named):
                 self.report.notes.append(
                     f"{file.address} is the same text as '{twin.labels['work']}' ({twin.address}), "
                     "and was left out. To keep both, give it its own `work` or `witness`."

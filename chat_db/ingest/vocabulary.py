@@ -1,30 +1,38 @@
 """Numbers the distinct forms, and runs the linguistics once for each."""
 
+import zlib
+
 import polars as pl
 
 from chat_db.hebrew.lexicon import Lexicon
 from chat_db.store import schema
 from chat_db.store.schema import Connection
-from chat_db.store.tables import append, incoming, overwrite
+from chat_db.store.tables import append, overwrite
 
 CHUNK = 80_000  # forms analysed at a time: enough to repay the fixed cost, and a bound on the memory
 
-_INSERT_FORMS = """
-    insert into store.forms
-    select form_id, form, word, stem,
-        md5_number_lower(concat(form, word, kinds)) >> 44,
-        md5_number_lower(concat(form, affixes)) >> 44,
-        md5_number_lower(concat(form, stem)) >> 44
-    from incoming
-"""
+
+def _digest(values: pl.Series) -> pl.Series:
+    """Twenty bits for each value, the same in every version of every library."""
+    return pl.Series([zlib.crc32(each) >> 12 for each in values.cast(pl.Binary).to_list()], dtype=pl.Int32)
 
 
 def _whole(words: pl.DataFrame) -> pl.DataFrame:
-    """A row per form, from the rows of its words."""
-    parts = words.with_columns(kinds="kind", affixes=pl.concat_str("prefix", "suffix", ignore_nulls=True))
-    joined = ("word", "kinds", "affixes")
-    forms = parts.group_by("form_id", maintain_order=True).agg(pl.col("form", "stem").first(), *joined)
-    return forms.with_columns(pl.col(joined).list.join(" "))
+    """The rows of store.forms, from the rows of their words."""
+    affixes = pl.concat_str("prefix", "suffix", ignore_nulls=True)
+    parts = words.select("form_id", "form", "stem", "word", "kind", affixes=affixes)
+    in_phrase = pl.col("form_id").is_in(words.filter(part=2)["form_id"].implode())
+    joined = pl.col("word", "kind", "affixes")
+    phrases = (
+        parts.filter(in_phrase).group_by("form_id").agg(pl.col("form", "stem").first(), joined.str.join(" "))
+    )
+    forms = pl.concat([parts.filter(~in_phrase), phrases]).sort("form_id")
+    return forms.select(
+        *("form_id", "form", "word", "stem"),
+        words_digest=_digest(forms["word"] + forms["kind"]),
+        affixes_digest=_digest(forms["affixes"]),
+        stem_digest=_digest(forms["stem"].fill_null("")),
+    )
 
 
 def is_current(connection: Connection, lexicon: Lexicon) -> bool:
@@ -63,8 +71,7 @@ class Vocabulary:
         waiting, self._analysed = self._known.slice(self._analysed), len(self._known)
         for chunk in waiting.iter_slices(2 * CHUNK):
             words = chunk.join(self._lexicon.analyse(chunk["form"]), on="form").sort("form_id", "part")
-            with incoming(self._connection, _whole(words)):
-                self._connection.execute(_INSERT_FORMS)
+            append(self._connection, "store.forms", _whole(words))
             append(self._connection, "store.words", words.drop("form", "stem"))
 
     def finish(self) -> None:

@@ -64,6 +64,11 @@ class HabitBayes:
     def scores(self, counts: np.ndarray) -> np.ndarray:
         return _scores(np.log1p(counts), self.stretches_)
 
+    def misfit(self, counts: np.ndarray) -> np.ndarray:
+        """How surprising each sample's spellings are, on average, to the class that fits it best."""
+        inputs = np.log1p(counts)
+        return -(inputs @ self.log_rates_.T).max(axis=1) / np.maximum(inputs.sum(axis=1), 1e-12)
+
     def evidence(self, counts: np.ndarray, label: int, rival: int) -> np.ndarray:
         """How much each column of one sample speaks for a class against another."""
         return np.log1p(counts) * (self.log_rates_[label] - self.log_rates_[rival])

@@ -10,31 +10,38 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
 from chat_db.errors import ChatDbError
-from chat_db.learners.data import Data, commonest
+from chat_db.learners.data import Data, commonest, evened
 from chat_db.learners.delta import Delta
 from chat_db.learners.network import Networks
 from chat_db.learners.winnow import BalancedWinnow
+from chat_db.learners.winnow_loop import scaling
 
 
 @dataclass(frozen=True)
 class Learner:
     make: Callable[[int], Any]  # from a seed
-    reads: str  # counts, roots (of frequencies), directions (roots, centred, at length 1) or presence
+    reads: str  # counts, presence, or directions: z-scores of the frequencies, scaled to length 1
+
+
+def _svm(seed: int) -> LinearSVC:
+    return LinearSVC(class_weight="balanced", fit_intercept=False, random_state=seed, max_iter=5000)
 
 
 LEARNERS = {
-    "svm": Learner(
-        lambda seed: LinearSVC(class_weight="balanced", random_state=seed, max_iter=5000), "directions"
-    ),
-    "winnow": Learner(lambda seed: BalancedWinnow(random_state=seed), "roots"),
+    "svm": Learner(_svm, "directions"),
+    "winnow": Learner(lambda seed: BalancedWinnow(random_state=seed), "directions"),
     "bayes": Learner(lambda _: MultinomialNB(alpha=0.1, fit_prior=False), "counts"),
-    "delta": Learner(lambda _: Delta(), "roots"),
+    "delta": Learner(lambda _: Delta(), "directions"),
     "ann": Learner(lambda seed: Networks(random_state=seed), "presence"),
 }
 
 
 class Model:
-    """A learner and its vocabulary. Classes are numbered from 0, and all must be in the training rows."""
+    """A learner and its vocabulary. Classes are numbered from 0, and all must be in the training rows.
+
+    A sample's length must not speak for a class. So the classes are trained on samples of like length, and
+    every input has the same expectation at any length, which a square root or bare presence would not.
+    """
 
     def __init__(self, learner: str, top: int, seed: int) -> None:
         self.learner = LEARNERS[learner]
@@ -42,30 +49,26 @@ class Model:
         self.seed = seed
 
     def fit(self, data: Data, y: np.ndarray) -> Self:
-        weights = 1 / np.bincount(y)[y]  # a large class gets no more say in the vocabulary
-        if self.learner.reads == "presence":
-            share = (data.counts > 0).sum(axis=0) / len(y)
-            middling = np.flatnonzero((share >= 0.05) & (share <= 0.95))
-            part = Data(data.counts[:, middling], data.frequencies[:, middling], data.families[middling])
-            self.columns_ = middling[commonest(part, weights, self.top)]
-        else:
-            self.columns_ = commonest(data, weights, self.top)
+        data, y = evened(data, y)
+        weights = 1 / np.bincount(y)[y]  # a large class gets no more say
+        share = (data.counts > 0).sum(axis=0) / len(y)
+        usable = (share >= 0.05) & (share <= 0.95) if self.learner.reads == "presence" else True
+        self.columns_ = commonest(data, weights, self.top, usable)
         if not len(self.columns_):
             raise ChatDbError("These texts have no usable feature of that kind. Choose other --features.")
-        if self.learner.reads == "directions":
-            roots = data.frequencies[:, self.columns_].sqrt().toarray()
-            self.mean_ = np.average(roots, axis=0, weights=weights)
-            spread = np.sqrt(np.average((roots - self.mean_) ** 2, axis=0, weights=weights))
-            self.scale_ = np.where(spread > 1e-12, spread, 1.0)
+        self.absence_, self.length_ = 1 - share[self.columns_], np.median(data.lengths)
+        by_words = data.lengths / np.bincount(y, data.lengths)[y]
+        self.mean_, self.scale_ = scaling(data.frequencies[:, self.columns_].toarray(), by_words)
         self.estimator_ = self.learner.make(self.seed).fit(self.inputs(data), y)
         return self
 
     def inputs(self, data: Data) -> np.ndarray:
-        if self.learner.reads in ("counts", "presence"):
-            counts = data.counts[:, self.columns_].toarray()
-            return counts if self.learner.reads == "counts" else (counts > 0).astype(float)
-        roots = data.frequencies[:, self.columns_].sqrt().toarray()
-        return roots if self.learner.reads == "roots" else normalize((roots - self.mean_) / self.scale_)
+        if self.learner.reads == "directions":
+            return normalize((data.frequencies[:, self.columns_].toarray() - self.mean_) / self.scale_)
+        counts = data.counts[:, self.columns_].toarray()
+        if self.learner.reads == "counts":
+            return counts
+        return (counts > 0) + self.absence_ ** (data.lengths / self.length_)[:, None] - self.absence_
 
     def scores(self, data: Data) -> np.ndarray:
         """A column per class; larger is likelier."""

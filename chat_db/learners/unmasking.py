@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from chat_db.learners.winnow_loop import EPOCHS, MARGIN, RATE, scaled, scaling, train
+from chat_db.learners.winnow_loop import EPOCHS, MARGIN, RATE, multipliers, scaled, scaling, train
 
 FOLDS = 5
+CLIP = 4.0  # standard deviations; a burst of a word in one sample counts no more
 
 
 @dataclass(frozen=True)
@@ -78,8 +79,8 @@ def unmask(
         dense = matrix[:, used].toarray()
         for fold, columns in enumerate(vocabularies):
             inputs = dense[:, np.searchsorted(used, columns)]
-            signed = scaled(inputs, *scaling(inputs[learn[fold]])) * signs
-            factors = np.exp(RATE * signed)
+            signed = scaled(inputs, *scaling(inputs[learn[fold]])).clip(-CLIP, CLIP) * signs
+            factors = multipliers(signed, RATE)
             order = random.permuted(np.tile(np.flatnonzero(learn[fold]), (EPOCHS, 1)), axis=1).ravel()
             for step in range(rounds):
                 weights = train(signed, factors, order, MARGIN)

@@ -9,7 +9,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from chat_db.learners.winnow_loop import EPOCHS, MARGIN, RATE, scaled, scaling, train
+from chat_db.learners.winnow_loop import EPOCHS, MARGIN, RATE, multipliers, scaled, scaling, train
 
 
 class BalancedWinnow(ClassifierMixin, BaseEstimator):
@@ -39,7 +39,7 @@ class BalancedWinnow(ClassifierMixin, BaseEstimator):
         if len(self.classes_) < 2:
             raise ValueError("Winnow needs two classes or more, and got only one class.")
         random = check_random_state(self.random_state)
-        self.mean_, self.scale_ = scaling(inputs)
+        self.mean_, self.scale_ = scaling(inputs, 1 / np.bincount(codes)[codes])
         inputs = scaled(inputs, self.mean_, self.scale_)
         members = [np.flatnonzero(codes == code) for code in range(len(self.classes_))]
         turns = -(-self.epochs * len(codes) // len(members))
@@ -48,7 +48,7 @@ class BalancedWinnow(ClassifierMixin, BaseEstimator):
         weights = []
         for code in [1] if len(members) == 2 else range(len(members)):
             signed = inputs * np.where(codes == code, 1.0, -1.0)[:, None]
-            weights.append(train(signed, np.exp(self.rate * signed), order, self.margin))
+            weights.append(train(signed, multipliers(signed, self.rate), order, self.margin))
         self.coef_, self.intercept_ = np.array(weights)[:, :-1], np.array(weights)[:, -1]
         return self
 

@@ -6,26 +6,31 @@ from numba import njit
 RATE = 0.05
 MARGIN = 0.1
 EPOCHS = 10
-CLIP = 4.0  # standard deviations; one odd sample must not multiply a weight without bound
 
 
-def scaling(inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    spread = inputs.std(axis=0)
-    return inputs.mean(axis=0), np.where(spread > 1e-12, spread, 1.0)
+def scaling(inputs: np.ndarray, weights: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+    """Each column's mean and standard deviation, or 1 where it is constant."""
+    mean = np.average(inputs, axis=0, weights=weights)
+    spread = np.sqrt(np.average((inputs - mean) ** 2, axis=0, weights=weights))
+    return mean, np.where(spread > 1e-12, spread, 1.0)
 
 
 def scaled(inputs: np.ndarray, mean: np.ndarray, scale: np.ndarray) -> np.ndarray:
     """The standardised inputs, and a last column of ones."""
     result = np.ones((len(inputs), inputs.shape[1] + 1))
-    np.clip((inputs - mean) / scale, -CLIP, CLIP, out=result[:, :-1])
+    result[:, :-1] = (inputs - mean) / scale
     return result
+
+
+def multipliers(signed: np.ndarray, rate: float) -> np.ndarray:
+    return np.exp((rate * signed).clip(-2, 2))  # one odd sample must not multiply a weight without bound
 
 
 @njit(cache=True, fastmath=True, nogil=True, error_model="numpy")
 def train(signed: np.ndarray, factors: np.ndarray, order: np.ndarray, margin: float) -> np.ndarray:
     """The average weights after seeing the rows in `order`.
 
-    `signed` is each sample times its class, +1 or -1, and `factors` is exp(rate * signed). The weights
+    `signed` is each sample times its class, +1 or -1, and `factors` are its multipliers. The weights
     are kept at a total of 1, so that the margin means the same throughout.
     """
     width = signed.shape[1]

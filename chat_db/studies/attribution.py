@@ -37,6 +37,15 @@ def _by_nearness(best: str, share: float, nearness: Nearness | None, classes: li
     return best, "most of its samples go there, and it is far nearer to that class than to any other"
 
 
+def _outcome(answer: str, predicted: pl.Series, checked: bool) -> str:
+    if answer == NONE:
+        return "goes to none of these (though one of them in another genre can look so)"
+    if answer == UNDECIDED:
+        return "is undecided"
+    votes = f"goes to {answer} ({(predicted == answer).sum()} of {len(predicted)} samples)"
+    return votes if checked else f"{votes}, if it is of one of these classes"
+
+
 def attribute(
     guesses: pl.DataFrame,
     samples: pl.DataFrame,
@@ -44,7 +53,11 @@ def attribute(
     learned: bool,
     strangers: Strangers | None,
 ) -> Answers:
-    """`guesses` are the rows of `predictions` for the samples. Without `strangers`, one class must be right."""
+    """`guesses` are the rows of `predictions` for the unlabelled among the samples.
+
+    Without `strangers`, one of the classes is taken to be right.
+    """
+    partly_labelled = set(samples.drop_nulls("label")["work"])
     predictions, table, sentences = [], [], []
     for (work,), own in guesses.group_by("work", maintain_order=True):
         shares = {name: own["predicted"].to_list().count(name) / len(own) for name in classes}
@@ -52,7 +65,7 @@ def attribute(
         if not learned:
             answer, reason = UNDECIDED, "the label is not recognised clearly better than by chance"
         elif strangers:
-            nearness, foreign = strangers.judge(work, samples.filter(work=work))
+            nearness, foreign = strangers.judge(work, samples.filter(pl.col("label").is_null(), work=work))
             answer, reason = _by_nearness(best, shares[best], nearness, classes)
             own = own.with_columns(
                 predicted=pl.when(pl.Series(foreign)).then(pl.lit(NONE)).otherwise("predicted")
@@ -62,13 +75,8 @@ def attribute(
             answer, reason = _by_vote(best, shares[best], len(own))
         predictions.append(own)
         table += [(work, name, share, len(own), answer, reason) for name, share in shares.items()]
-        named = (own["predicted"] == answer).sum()
-        sentences.append(
-            {
-                NONE: f"{work} goes to none of these (though one of them in another genre can look so).",
-                UNDECIDED: f"{work} is undecided.",
-            }.get(answer, f"{work} goes to {answer} ({named} of {len(own)} samples).")
-        )
+        subject = f"The unlabelled part of {work}" if work in partly_labelled else work
+        sentences.append(f"{subject} {_outcome(answer, own['predicted'], checked=bool(strangers))}.")
     sentence = (
         " ".join(sentences) if len(sentences) <= 4 else f"{len(sentences)} unlabelled works were judged."
     )

@@ -122,9 +122,8 @@ class Classify(Study):
                 easy = holdout.protocol(labelled, self.label, "none").groups
                 random = self._try(data, y, easy, self._folds(y, easy)).balanced
                 rows.append(figure_row("balanced_accuracy_random_split", None, random))
-                notes.append(
-                    f"A random split gives {random.value:.1%}, partly by recognising what it has seen."
-                )
+                flattered = ", partly by recognising what it has seen" * (random.value > trial.balanced.value)
+                notes.append(f"A random split gives {random.value:.1%}{flattered}.")
             advance(1)
             model = Model(self.learner, self.top, self.seed).fit(data, y)
 
@@ -157,20 +156,17 @@ class Classify(Study):
         if not is_labelled.all():
             scores = model.scores(matrix.data[np.flatnonzero(~is_labelled)])
             chances = validation.probabilities(scores, trial.scores[tested], y[tested])
-            unlabelled = samples.filter(~is_labelled)
-            guesses = prediction_rows(unlabelled, self.learner, classes, scores, chances)
+            guesses = prediction_rows(samples.filter(~is_labelled), self.learner, classes, scores, chances)
             group = pl.coalesce("author", "work") if protocol.held == "author" else pl.col("work")
             judge = strangers.Strangers(corpus, documents.with_columns(group=group), classes)
-            if self.label != "author" and not judge.classes_are_hands():
-                notes.append(
-                    f"A class of {self.label} holds many styles, so each work is taken to be of one of them."
-                )
-                answers = attribute(guesses, unlabelled, classes, learned, None)
-            else:
-                answers = attribute(guesses, unlabelled, classes, learned, judge)
+            one_author_each = labelled.group_by("label").agg(pl.col("author").n_unique())["author"].max() == 1
+            hands = (one_author_each and not labelled["author"].has_nulls()) or judge.classes_are_hands()
+            answers = attribute(guesses, samples, classes, learned, judge if hands else None)
             tables["predictions"] = pl.concat([tables["predictions"], answers.predictions])
             tables["attributions"] = answers.attributions
             finding += " " + answers.sentence
+        if "variants" in self.features:
+            notes.append("A short sample lacks most words, so with variants its length can pass for a habit.")
         if len(classes) > MAX_OWN_PAIR_MODELS:
             notes.append("With this many classes, the pairs are read from the one model of all classes.")
         return Findings(finding, tables | {"metrics": metrics(rows)}, notes)

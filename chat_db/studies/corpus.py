@@ -33,7 +33,8 @@ class Matrix:
     @property
     def data(self) -> Data:
         """The same as learners take it."""
-        return Data(self.counts, self.frequencies, self.features["family"].rank("dense").to_numpy())
+        families = self.features["family"].rank("dense").to_numpy()
+        return Data(self.counts, self.frequencies, families, self.samples["length"].to_numpy())
 
 
 def id_list(documents: pl.DataFrame) -> str:

@@ -1,6 +1,6 @@
 """Which samples must stay together in one fold, so that a figure measures the label and nothing else."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
@@ -18,6 +18,9 @@ class Protocol:
     groups: np.ndarray
     held: str  # what is held out: a column's name, "blocks", "passage" or "none"
     blocked: list[str]  # the classes that had to be split into contiguous blocks
+    one_author: list[str] = field(
+        default_factory=list
+    )  # the classes that are all one author's, if that matters
 
     @property
     def phrase(self) -> str:
@@ -38,6 +41,11 @@ class Protocol:
             notes.append(
                 f"Each {self.held} was held out whole, so the figure is what to expect for a new {self.held}. "
                 "`--hold-out none` gives the papers' protocol."
+            )
+        if self.one_author:
+            notes.append(
+                f"All by a single author: {listing(self.one_author)}. For such a class the figure shows that this "
+                "author can be recognised, and not that the class can."
             )
         if self.blocked:
             notes.append(
@@ -91,6 +99,8 @@ def protocol(samples: pl.DataFrame, label: str, hold_out: str | None) -> Protoco
         else:
             return Protocol(samples["unit"].to_numpy(), "passage", [])
         samples = samples.with_columns(held=hold_out)
+    elif samples["held"].is_null().all():
+        raise ChatDbError(f"'{hold_out}' cannot be held out: it is empty in all these documents.")
 
     def alone(column: pl.Expr) -> pl.Expr:
         return column.n_unique().over("label") == 1
@@ -111,9 +121,14 @@ def protocol(samples: pl.DataFrame, label: str, hold_out: str | None) -> Protoco
         .otherwise("group")
     ).to_series()
     held = "blocks" if samples["single"].all() else "work" if samples["lonely"].all() else hold_out
-    if held == hold_out != "work" and len(lonely := samples.filter(pl.col("lonely") & ~pl.col("single"))):
-        held = f"{hold_out} (each work, for {listing(lonely['label'].unique().sort().to_list())})"
-    return Protocol(groups.to_numpy(), held, samples.filter("single")["label"].unique().sort().to_list())
+
+    def classes(condition: pl.Expr) -> list[str]:
+        return samples.filter(condition)["label"].unique().sort().to_list()
+
+    by_one = (
+        alone(pl.col("author")) & pl.col("author").is_not_null() & pl.lit(label not in ("author", "work"))
+    )
+    return Protocol(groups.to_numpy(), held, classes(pl.col("single")), classes(by_one))
 
 
 def require_every_class(y: np.ndarray, folds: np.ndarray, classes: list[str]) -> None:

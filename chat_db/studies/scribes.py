@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 import polars as pl
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from chat_db.errors import ChatDbError
 from chat_db.learners import validation
@@ -54,6 +54,12 @@ class Scribes(Study):
     min_count: int = Field(10, ge=1)
     top: int = Field(200, ge=2)
 
+    @field_validator("hold_out")
+    @classmethod
+    def _column(cls, name: str | None) -> str | None:
+        """The witnesses of a passage always stay together, so passages are the least that is held out."""
+        return "passage" if name == "none" else name and name.lower()
+
     def default_name(self) -> str:
         return "scribes" if self.features == "forms" else "scribes by variants"
 
@@ -86,11 +92,11 @@ class Scribes(Study):
                 counts,
             )
 
-        scores = np.zeros((len(y), len(classes)))
+        scores, misfits = np.zeros((len(y), len(classes))), np.zeros(len(y))
         with corpus.progress.task("Cross-validating", len(validation.splits(folds))) as advance:
             for train, test in validation.splits(folds):
                 model, _, counts = learn(train)
-                scores[test] = model.scores(counts[test])
+                scores[test], misfits[test] = model.scores(counts[test]), model.misfit(counts[test])
                 advance(1)
         accuracy, balanced = validation.accuracies(y, scores.argmax(axis=1), passages, self.seed)
         model, choice, counts = learn(np.arange(len(y)))
@@ -116,7 +122,8 @@ class Scribes(Study):
         if len(fragments):
             found = counts[len(y) :]
             chances = validation.probabilities(model.scores(found), scores, y)
-            doubts = self._doubts(corpus, matrix, len(y), found, balanced.low > 1 / len(classes))
+            odd = model.misfit(found) > np.quantile(misfits, 0.975)
+            doubts = self._doubts(corpus, matrix, found, odd, balanced.low > 1 / len(classes))
             rows = prediction_rows(samples.tail(len(found)), self.features, classes, chances, chances)
             assigned, sentence = self._assign(fragments, found, chances, doubts, model, used, classes)
             tables = {
@@ -173,7 +180,7 @@ class Scribes(Study):
             if whole_passages and all(len(set(texts[y == label])) > 1 for label in set(y)):
                 count = texts.max() + 1
                 folds = texts if count <= validation.FOLDS else validation.assign_folds(y, texts, self.seed)
-                return folds, f"with each of {count} texts held out"
+                return folds, f"with each {self.hold_out or 'text'} held out, of {count}"
         if self.hold_out:
             raise ChatDbError(
                 f"'{self.hold_out}' cannot be held out: it must be the same in all witnesses of a passage, and each "
@@ -182,9 +189,10 @@ class Scribes(Study):
         return validation.assign_folds(y, passages, self.seed), "with passages held out"
 
     def _doubts(
-        self, corpus: Corpus, matrix: Matrix, known: int, counts: np.ndarray, learned: bool
+        self, corpus: Corpus, matrix: Matrix, counts: np.ndarray, odd: np.ndarray, learned: bool
     ) -> list[str | None]:
         """For each fragment, what stands in the way of any answer."""
+        known = len(matrix.samples) - len(counts)
         fragments = matrix.samples.slice(known)
         familiar = dict(
             corpus.query(f"""
@@ -196,13 +204,15 @@ class Scribes(Study):
             """).iter_rows()
         )
         doubts: list[str | None] = []
-        for document, row in zip(fragments["document_id"], counts, strict=True):
+        for document, row, is_odd in zip(fragments["document_id"], counts, odd, strict=True):
             if not learned:
                 doubts.append("the witnesses are not told apart clearly better than by chance")
             elif row.sum() < MIN_SPELLINGS:
                 doubts.append("it has too few telling spellings")
             elif self.features == "forms" and familiar.get(document, 0) < SAME_TEXT:
                 doubts.append("it is of another text than the witnesses; try --features variants")
+            elif self.features == "variants" and is_odd:
+                doubts.append("its spellings fit none of the witnesses")
             else:
                 doubts.append(None)
         return doubts
@@ -240,7 +250,7 @@ class Scribes(Study):
             sentences.append(
                 f"{name} is undecided."
                 if reason
-                else f"{name} goes to {answer} (probability {odds[best]:.1%})."
+                else f"{name} goes to {answer} (probability {odds[best]:.1%}, if it is from one of these)."
             )
         attributions = pl.DataFrame(table, schema=COLUMNS, orient="row").with_columns(
             model=pl.lit(self.features)

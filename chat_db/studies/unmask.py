@@ -14,7 +14,7 @@ from chat_db.studies.exhibits import Curves, Exhibit, Table
 from chat_db.studies.inputs import Inputs
 
 MIN_SAMPLES = 10  # two to a fold
-FAIR_SAMPLES = 30  # a shorter candidate does not drag every curve down to its own size
+FAIR_SAMPLES = 20  # a shorter candidate does not drag every curve down to its own size
 MAX_SAMPLES = 150
 CLEAR_GAP = 0.05
 
@@ -127,12 +127,19 @@ class Unmask(Study):
             "First place alone is no attribution: some candidate always comes first, and a shared subject also "
             "makes a curve fall. `chat-db verify` weighs the evidence.",
         )
+        means = self._comparable(tables)
+        finding = self._finding(means)
         if short:
+            finding = f"Among the candidates of full length: {finding}"
+            if lower := [
+                name for name in short if metric(tables, "mean_accuracy")[name] < min(means.values())
+            ]:
+                finding += f" Lower still, but too short to compare with these: {listing(lower)}."
             notes.append(
                 f"Shorter than the other candidates: {listing(short)}. A short work is harder to tell apart for "
-                "that reason alone, so these are left out of the finding."
+                "that reason alone. `chat-db verify` allows for length."
             )
-        return Findings(self._finding(self._comparable(tables)), tables, notes)
+        return Findings(finding, tables, notes)
 
     def _long_enough(self, documents: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
         needed = MIN_SAMPLES * self.sample_size

@@ -234,3 +234,74 @@ def test_any_order_of_changes_ends_like_one_fresh_ingest(tmp_path_factory, steps
     fresh.ingest(texts)
     for relation in ("documents", "tokens", "words", "stem_frequencies", "store.analyses"):
         assert rows(grown, f"from {relation} order by all") == rows(fresh, f"from {relation} order by all")
+
+
+def test_a_move_adds_new_labels_to_the_old_but_metadata_can_still_blank_them(warehouse, texts):
+    write(
+        texts,
+        {"a/x.txt": prose(1), "a/metadata.csv": "file,work,author\nx.txt,Book,Rashi\n", "b/y.txt": prose(2)},
+    )
+    warehouse.ingest(texts / "a")
+    (texts / "a/x.txt").rename(texts / "b/x.txt")
+    warehouse.ingest(texts / "b", labels={"genre": "law"})
+    query = "select work, author, genre from documents where file like '%x.txt'"
+    assert rows(warehouse, query) == [("Book", "Rashi", "law")]
+    write(texts, {"b/metadata.csv": "file,work,author\nx.txt,Book,\n"})
+    warehouse.ingest(texts / "b")
+    assert rows(warehouse, query) == [("Book", None, "law")]
+
+
+@pytest.mark.parametrize(
+    ("renames", "left"),
+    [
+        ("second>third first>second", {"first": "second", "second": "third"}),
+        ("first>x second>first x>second", {"first": "second", "second": "first"}),
+        ("first>second", {"first": "second"}),
+    ],
+)
+def test_a_rename_onto_a_known_name_is_still_a_move(small, texts, renames, left):
+    before = ids(small)
+    for old, new in (each.split(">") for each in renames.split()):
+        (texts / f"{old}.txt").replace(texts / f"{new}.txt")
+    assert not small.ingest(texts).problems
+    assert dict(rows(small, "select work, parse_filename(file, true) from documents")) == left
+    assert ids(small).items() <= before.items()
+
+
+def test_of_two_copies_the_labelled_one_is_kept_and_neither_outlives_remove(warehouse, texts):
+    write(
+        texts,
+        {
+            "a - Copy.txt": prose(1),
+            "a.txt": prose(1),
+            "b.txt": prose(2),
+            "metadata.csv": "file,author\na.txt,Ran\n",
+        },
+    )
+    warehouse.ingest(texts)
+    assert rows(warehouse, "select work, author from works order by 1") == [("a", "Ran"), ("b", None)]
+    warehouse.remove("a")
+    warehouse.ingest(texts)
+    assert works(warehouse) == ["b"]
+    warehouse.ingest(texts.rename(texts.with_name("moved")), restore=True)
+    assert works(warehouse) == ["a", "b"]
+
+
+def test_removing_a_file_does_not_keep_out_its_replacement(warehouse, texts):
+    write(texts, {"zohar/old.txt": prose(1), "other/1.txt": prose(2)})
+    warehouse.ingest(texts, folder_labels=["work"])
+    warehouse.remove(str(texts / "zohar/old.txt"))
+    write(texts, {"zohar/new.txt": prose(3)})
+    warehouse.ingest(texts)
+    assert rows(warehouse, "select parse_filename(file) from documents where work = 'zohar'") == [
+        ("new.txt",)
+    ]
+
+
+def test_odd_columns_and_section_numbers_keep_their_values(small, texts):
+    odd = {"^a.*$": "p", ".order": "q", "length": "r", "length_label": "s"}
+    lines = [{"file": "first.txt", "siman": "1.1"} | odd, {"file": "second.txt", "siman": "1.10"}]
+    write(texts, {"metadata.csv": table(lines)})
+    assert not small.ingest(texts).problems
+    assert rows(small, "select siman from documents order by work") == [("1.1",), ("1.10",)]
+    assert set("pqrs") <= set(rows(small, "from documents where work = 'first'")[0])

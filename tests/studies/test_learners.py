@@ -22,7 +22,12 @@ def drawn(rates, samples, random):
 
 
 def as_data(counts):
-    return Data(sparse.csr_array(counts), sparse.csr_array(counts / 500), np.zeros(counts.shape[1]))
+    return Data(
+        sparse.csr_array(counts),
+        sparse.csr_array(counts / 500),
+        np.zeros(counts.shape[1]),
+        counts.sum(axis=1),
+    )
 
 
 @parametrize_with_checks([BalancedWinnow()])

@@ -3,6 +3,7 @@
 import polars as pl
 import pytest
 
+from chat_db.learners.models import LEARNERS
 from chat_db.studies.base import metric
 from tests.support import rows, table, write
 
@@ -51,3 +52,19 @@ def test_scribes_reach_the_reference_figures(warehouse, shared, features, floor)
     )
     assert all(2 <= len(form) <= 9 for (form,) in top)
     assert sum("'" in form or '"' in form for (form,) in top) > 70
+
+
+def test_the_length_of_documents_does_not_pass_for_style(warehouse, shared, texts):
+    """One book is dealt to two classes, in long documents to one and in short ones to the other."""
+    words = (shared / "corpora/authors/teshuvot-iv.txt").read_text("utf-8").split()
+    lines = []
+    for stretch in range(40):
+        size = (1000, 125)[stretch % 2]
+        starts = range(stretch * 1000, (stretch + 1) * 1000, size)
+        labels = {"author": f"of {size}", "work": f"{size}.{stretch % 5}"}
+        lines += [labels | {"text": " ".join(words[start : start + size])} for start in starts]
+    write(texts, {"all.csv": table(lines)})
+    warehouse.ingest(texts)
+    for learner in LEARNERS:
+        result = warehouse.classify("author", learner=learner)
+        assert metric(result.tables, "balanced_accuracy")[None] < 0.7, learner

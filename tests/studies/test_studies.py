@@ -27,7 +27,7 @@ def ingest_rows(warehouse, texts, lines):
 
 def test_the_same_seed_gives_the_same_numbers_and_earlier_runs_stay(generated):
     first, again, other = (
-        generated.unmask(PSEUDONYMOUS, against=["Responsa B"], seed=seed) for seed in (1, 1, 2)
+        generated.unmask(PSEUDONYMOUS, against=["Responsa A"], seed=seed) for seed in (1, 1, 2)
     )
     assert first["unmasking_curves"].equals(again["unmasking_curves"])
     assert first["feature_weights"].equals(again["feature_weights"])
@@ -214,3 +214,27 @@ def test_shuffled_works_cannot_be_unmasked_or_triangulated(shuffled):
     result = compute(shuffled, "triangulate", works=["w0", "w1", "w2"])
     assert result["pair_accuracies"]["accuracy"].mean() == pytest.approx(0.5, abs=0.08)
     assert result.finding.startswith("None of the three")
+
+
+def test_a_short_candidate_that_is_lowest_is_named(generated):
+    result = compute(
+        generated,
+        "unmask",
+        work=PSEUDONYMOUS,
+        where="work <> 'Novellae A' and (author <> 'Author A' or author is null or ordinal < 14)",
+    )
+    assert result.finding.endswith("too short to compare with these: Responsa A.")
+
+
+def test_a_class_of_one_author_and_a_partly_labelled_work_are_called_so(warehouse, texts):
+    rng = np.random.default_rng(2)
+    hands = {name: Hand(rng) for name in "ab"}
+    lines = [
+        {"work": f"{name}{i % 2}", "author": name, "side": name, "text": hands[name].section(400)}
+        for name in "ab"
+        for i in range(12)
+    ]
+    ingest_rows(warehouse, texts, lines + [{"work": "a0", "text": hands["b"].section(500)} for _ in range(8)])
+    result = compute(warehouse, "classify", label="side")
+    assert "The unlabelled part of a0 goes to b" in result.finding
+    assert any(note.startswith("All by a single author: a and b.") for note in result.notes)
