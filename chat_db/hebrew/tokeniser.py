@@ -11,7 +11,9 @@ import numpy as np
 import polars as pl
 
 _L = "[א-ת]"
-_PRESENTATION = {chr(c): unicodedata.normalize("NFKD", chr(c)) for c in range(0xFB1D, 0xFB50)}
+_PRESENTATION = {
+    chr(c): "".join(filter(str.isalpha, unicodedata.normalize("NFKD", chr(c)))) or " " for c in range(0xFB1D, 0xFB50)
+}
 _LOOK_ALIKES = {
     **_PRESENTATION,
     **dict.fromkeys("״“”„‟″", '"'),
@@ -92,20 +94,17 @@ class Tokens:
 
 
 def _numbered(items: pl.Series) -> tuple[pl.Series, np.ndarray]:
-    """The distinct items, with _OPEN and _CLOSE first, and the index of each item among them."""
-    kind = pl.Categorical(pl.Categories.random())
-    marks = pl.Series([_OPEN, _CLOSE]).cast(kind)
-    codes = items.cast(kind).to_physical().to_numpy()
-    example = np.zeros(codes.max(initial=1) + 1, np.uint32)
+    """The distinct items, and the index of each item among them."""
+    codes = items.cast(pl.Categorical(pl.Categories.random())).to_physical().to_numpy()
+    example = np.zeros(int(codes.max()) + 1 if len(codes) else 0, np.uint32)
     example[codes] = np.arange(len(codes), dtype=np.uint32)
-    return pl.concat([marks.cast(pl.String), items.gather(example[2:])]), codes
+    return items.gather(example), codes
 
 
-def encode(texts: pl.Series) -> Tokens:
-    texts = texts.cast(pl.String).fill_null("")
-    texts = texts.str.replace_many(list(_LOOK_ALIKES), list(_LOOK_ALIKES.values())).str.replace_all(
-        _SILENT, ""
-    )
+def _marked(texts: pl.Series) -> pl.Series:
+    """The texts in the scribe's spelling, with the editor's words between _OPEN and _CLOSE."""
+    texts = texts.cast(pl.String).fill_null("").str.replace_all(_SILENT, "")
+    texts = texts.str.replace_many(list(_LOOK_ALIKES), list(_LOOK_ALIKES.values()))
     for pattern, replacement in _SPELLING_RULES:
         texts = texts.str.replace_all(pattern, replacement)
     cue, pattern, replacement = _BROKEN_NAMES
@@ -113,17 +112,30 @@ def encode(texts: pl.Series) -> Tokens:
     texts = texts.scatter(rare, texts.gather(rare).str.replace_all(pattern, replacement))
     for pattern in _EDITORIAL:
         texts = texts.str.replace_all(pattern, f"{_OPEN}$0{_CLOSE}")
-    found = texts.str.extract_all(f"{_WORD}|[{_OPEN}{_CLOSE}]")
-    distinct, codes = _numbered(found.explode(empty_as_null=False))
-    at = np.flatnonzero(codes < 2)
-    depth = np.append(0, np.cumsum(np.where(codes[at] == 0, 1, -1)))
-    stretches = np.diff(at - np.arange(len(at)), prepend=0, append=len(codes) - len(at))
-    ends = np.append(0, found.list.len().to_numpy().cumsum(dtype=np.int64))
+    return texts
+
+
+def encode(texts: pl.Series) -> Tokens:
+    """Splitting at spaces is far cheaper than a search, so only the distinct pieces are searched for words."""
+    pieces = _marked(texts).str.split(" ")
+    distinct, piece_codes = _numbered(pieces.explode(empty_as_null=False))
+    inside = distinct.str.extract_all(f"{_WORD}|[{_OPEN}{_CLOSE}]")
+    items, item_codes = _numbered(inside.explode(empty_as_null=False))
+    sizes = inside.list.len().to_numpy().astype(np.int32)
+    counts = sizes[piece_codes]
+    ends = np.append(np.int32(0), counts.cumsum(dtype=np.int32))
+    shifts = (sizes.cumsum(dtype=np.int32) - sizes)[piece_codes] - ends[:-1]
+    codes = item_codes[np.repeat(shifts, counts) + np.arange(ends[-1], dtype=np.int32)]
+
+    steps = (items == _OPEN).to_numpy().astype(np.int8) - (items == _CLOSE).to_numpy()
+    marks = np.flatnonzero(steps[codes])
+    stretches = np.diff(marks - np.arange(len(marks)), prepend=0, append=len(codes) - len(marks))
+    bounds = ends[np.append(0, pieces.list.len().to_numpy().cumsum(dtype=np.int64))]
     return Tokens(
-        forms=distinct.slice(2).rename("form"),
-        codes=np.delete(codes, at) - np.uint32(2),
-        editorial=np.repeat(depth > 0, stretches),
-        bounds=ends - np.searchsorted(at, ends),
+        forms=items.filter(steps == 0).rename("form"),
+        codes=((steps == 0).cumsum(dtype=np.int32) - 1)[np.delete(codes, marks)],
+        editorial=np.repeat(np.append(0, steps[codes[marks]].cumsum()) > 0, stretches),
+        bounds=bounds - np.searchsorted(marks, bounds),
     )
 
 

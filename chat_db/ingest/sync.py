@@ -31,16 +31,21 @@ def ingest(
     paths = [path.expanduser().resolve() for path in paths]
     if absent := [path for path in paths if not path.exists()]:
         raise ChatDbError(f"There is no file or folder {absent[0]}. Nothing was changed.")
-    with database.exclusive(), ExitStack() as draft:
+    with database.exclusive(), _eager(), ExitStack() as draft:
         return _Sync(database, draft).run(paths, options, restore, asked=True)
 
 
 def rescan(database: Database) -> IngestReport:
     """Looks again at every path that was ingested."""
     database.require()
-    with database.exclusive(), ExitStack() as draft:
+    with database.exclusive(), _eager(), ExitStack() as draft:
         sync = _Sync(database, draft)
         return sync.run(list(sync.roots), None, restore=False, asked=False)
+
+
+def _eager() -> pl.Config:
+    """Ingest has threads of its own, and polars' streaming engine would only add to their work."""
+    return pl.Config(engine_affinity="in-memory")
 
 
 class _Sync:

@@ -1,6 +1,8 @@
 """Numbers the distinct forms, and runs the linguistics once for each."""
 
 import zlib
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
 
@@ -9,7 +11,7 @@ from chat_db.store import schema
 from chat_db.store.schema import Connection
 from chat_db.store.tables import append, overwrite
 
-CHUNK = 80_000  # forms analysed at a time: enough to repay the fixed cost, and a bound on the memory
+CHUNK = 110_000  # forms analysed at a time: enough to repay the fixed cost, and a bound on the memory
 
 
 def _digest(values: pl.Series) -> pl.Series:
@@ -62,19 +64,19 @@ class Vocabulary:
             return found["form_id"]
         new = new.with_columns(form_id=pl.int_range(pl.len(), dtype=pl.Int32) + len(self._known))
         self._known = pl.concat([self._known, new])
-        if len(self._known) - self._analysed >= CHUNK:
-            self._analyse()
         added = found.join(new, on="form", how="left", maintain_order="left")["form_id_right"]
         return found["form_id"].fill_null(added)
 
-    def _analyse(self) -> None:
-        waiting, self._analysed = self._known.slice(self._analysed), len(self._known)
-        for chunk in waiting.iter_slices(2 * CHUNK):
-            words = chunk.join(self._lexicon.analyse(chunk["form"]), on="form").sort("form_id", "part")
-            append(self._connection, "store.forms", _whole(words))
-            append(self._connection, "store.words", words.drop("form", "stem"))
+    def _analysed_rows(self, forms: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+        words = forms.join(self._lexicon.analyse(forms["form"]), on="form").sort("form_id", "part")
+        return _whole(words), words.drop("form", "stem")
 
-    def finish(self) -> None:
-        """Analyses the forms that are still waiting, and fills store.analyses."""
-        self._analyse()
+    def finish(self, meanwhile: Callable[[], None]) -> None:
+        """Analyses the new forms, on other threads than `meanwhile`, and then fills store.analyses."""
+        with ThreadPoolExecutor(2) as pool:
+            chunks = pool.map(self._analysed_rows, self._known.slice(self._analysed).iter_slices(CHUNK))
+            meanwhile()
+            for forms, words in chunks:
+                append(self._connection, "store.forms", forms)
+                append(self._connection, "store.words", words)
         self._connection.execute("insert into store.analyses from store.pending_analyses")

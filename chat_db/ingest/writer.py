@@ -104,7 +104,11 @@ class Writer:
                 "delete from store.sketches where source_id not in (select source_id from store.sections)"
             )
             table = labels.build(self.connection, known)
-        labels.save(self.connection, table)
-        sources.save(self.connection, known.values())
-        self._vocabulary.finish()
+
+        def save() -> None:
+            labels.save(self.connection, table)
+            sources.save(self.connection, known.values())
+            self.connection.execute("checkpoint chat")  # compresses the texts, on one core
+
+        self._vocabulary.finish(meanwhile=save)
         return table
