@@ -160,10 +160,14 @@ def few_works(largest: Path, scratch: Path) -> None:
                 seconds.append(
                     timed(lambda connection=connection, query=query: connection.execute(query).fetchall(), 9)
                 )
-        ratio(f"`{view}` of one work, against a warehouse of three", *seconds, 2)
+        whole = [
+            middle([chat_db(each.folder, "sql", query) for _ in range(3)]).seconds for each in (large, small)
+        ]
+        ratio(f"`{view}` of one work, against a warehouse of three: the command", *whole, 2)
+        ratio("The query alone", *seconds, 2)
     study = study_class("unmask").parse({"work": FEW[0], "against": FEW[1:]})
     ratio(
-        "A study of three works, likewise",
+        "Computing a study of three works, likewise",
         *(timed(lambda w=w: runs.compute(w.database, study), 3) for w in (large, small)),
         2,
     )

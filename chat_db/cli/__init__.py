@@ -1,6 +1,7 @@
 """The `chat-db` command: a thin layer over `chat_db.Warehouse`."""
 
 import io
+import re
 import sys
 
 from chat_db.cli import corpus, demo, maintenance, service, studies, verification  # noqa: F401  (each adds its commands)
@@ -12,6 +13,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Hebrew must get through under cron and on Windows
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if any(re.search("[\udc80-\udcff]", argument) for argument in sys.argv):
+        sys.exit("Error: This terminal does not pass Hebrew as UTF-8. Set LC_ALL=C.UTF-8 and try again.")
     try:
         app(prog_name="chat-db")
     except ChatDbError as error:

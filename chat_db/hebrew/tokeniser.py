@@ -12,7 +12,8 @@ import polars as pl
 
 _L = "[א-ת]"
 _PRESENTATION = {
-    chr(c): "".join(filter(str.isalpha, unicodedata.normalize("NFKD", chr(c)))) or " " for c in range(0xFB1D, 0xFB50)
+    chr(c): "".join(filter(str.isalpha, unicodedata.normalize("NFKD", chr(c)))) or " "
+    for c in range(0xFB1D, 0xFB50)
 }
 _LOOK_ALIKES = {
     **_PRESENTATION,

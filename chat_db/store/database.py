@@ -31,6 +31,11 @@ QUEUE_WAIT = 1800.0  # seconds, for another chat-db command to end its write
 STORAGE = "v1.2.0"  # a layout that DuckDB 1.4 clients open, with all views and macros
 
 
+def _memory(path: Path) -> str:
+    """Beyond this, queries use the disk. Even so, sorting a very large corpus needs more."""
+    return "2800MB" if path.exists() and path.stat().st_size > 400e6 else "1400MB"
+
+
 def attach(path: Path, *, read_only: bool) -> Connection:
     """A connection to the file as it is now.
 
@@ -39,7 +44,7 @@ def attach(path: Path, *, read_only: bool) -> Connection:
     """
     connection = duckdb.connect(
         config={
-            "memory_limit": os.environ.get("CHAT_DB_MEMORY", "1500MB"),  # beyond it, queries use the disk
+            "memory_limit": os.environ.get("CHAT_DB_MEMORY") or _memory(path),
             "temp_directory": str(Path(tempfile.gettempdir(), f"chat-db-{uuid.uuid4().hex}")),
             "storage_compatibility_version": STORAGE,
             "python_enable_replacements": False,
