@@ -3,6 +3,8 @@
 import html
 import re
 
+from chat_db.decoding import unify_line_ends
+
 BLOCKS = frozenset(
     "address article aside blockquote br caption center dd div dl dt figcaption figure footer "  # noqa: SIM905
     "h1 h2 h3 h4 h5 h6 header hr li main ol p pre section table td th tr ul".split()
@@ -28,7 +30,7 @@ def strip_markup(text: str) -> str:
             text = text.replace(tag, "")
         text = _TAG.sub(_what_a_tag_leaves, text)
     if "&" in text:
-        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+        text = _ENTITY.sub(lambda entity: unify_line_ends(html.unescape(entity[0])), text)
     return text
 
 

@@ -36,8 +36,8 @@ def to_frame(relation: duckdb.DuckDBPyRelation) -> pl.DataFrame:
 def without_last_semicolon(query: str) -> str:
     """DuckDB builds no relation on a query that has a comment after its semicolon."""
     text = query.encode()
-    for place, _ in reversed(duckdb.tokenize(query)):
-        if text[place] != ord(";"):
+    for place, kind in reversed(duckdb.tokenize(query)):
+        if text[place] != ord(";") and kind != duckdb.token_type.comment:
             break
         text = text[:place]
     return text.decode()
