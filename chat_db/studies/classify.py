@@ -18,17 +18,14 @@ from chat_db.store.sqltext import identifier, literal
 from chat_db.studies import holdout, strangers
 from chat_db.studies.attribution import attribute
 from chat_db.studies.base import Findings, Study, Tables, listing, metrics
+from chat_db.studies.classify_exhibits import show
 from chat_db.studies.corpus import Corpus
-from chat_db.studies.exhibits import Bars, Exhibit, Grid, Strips, Table
+from chat_db.studies.exhibits import Exhibit
 from chat_db.studies.inputs import Inputs
 from chat_db.studies.predictions import (
-    NONE,
     Families,
-    confusion,
     figure_row,
-    figures,
     prediction_rows,
-    strongest_features,
     weight_rows,
     with_places,
 )
@@ -277,71 +274,4 @@ class Classify(Study):
         )
 
     def show(self, tables: Tables) -> list[Exhibit]:
-        measures = {
-            "balanced_accuracy": "Balanced accuracy",
-            "chance": "Chance level of that",
-            "accuracy": "Accuracy",
-            "largest_class": "Always naming the largest class",
-            "balanced_accuracy_random_split": "Balanced accuracy on a random split",
-            "error": "Held-out error",
-            "train_error": "Training error",
-        }
-        pairs = tables["pair_accuracies"].drop("model").sort("balanced_accuracy", maintain_order=True)
-        exhibits: list[Exhibit] = [Table("How well the label is recognised", figures(tables, measures))]
-        if len(answers := tables["attributions"]):
-            nearest = answers.sort("share", descending=True, maintain_order=True).unique(
-                "questioned", keep="first"
-            )
-            columns = {
-                "questioned": "work",
-                "answer": "answer",
-                "candidate": "nearest class",
-                "share": "nearest for",
-            }
-            shown = nearest.sort("questioned").select(*columns, "samples", "reason").rename(columns)
-            along = tables["predictions"].filter(pl.col("actual").is_null())
-            marks = along.select(
-                "work",
-                pl.int_range(1, pl.len() + 1).over("work").alias("place"),
-                "score",
-                **{"class": "predicted"},
-            )
-            exhibits += [
-                Table("Works without a label", shown),
-                Strips(
-                    "along",
-                    f"The {self.label} of each unlabelled sample, along its work",
-                    marks,
-                    neutral=NONE,
-                ),
-            ]
-        bars = figures(
-            tables, {key: measures[key] for key in measures if "balanced" in key} | {"recall": self.label}
-        )
-        chance = figures(tables, {"chance": ""})["value"][0]
-        exhibits += [
-            Bars(
-                "accuracy",
-                f"How well {self.label} is recognised in held-out samples",
-                bars.rename({"measure": "label"}),
-                x_label="Samples given to their own class, with 95% intervals",
-                marks={"chance": chance},
-            ),
-            *confusion(
-                tables["predictions"], f"Where the held-out samples of each {self.label} went", self.label
-            ),
-            Table("Each pair of classes, hardest first", pairs, rows_in_terminal=15),
-            strongest_features(tables["feature_weights"], "The features that weigh most", self.label),
-        ]
-        if len(pairs) > 1:
-            value = pl.col("balanced_accuracy")
-            cells = pairs.sort("second_class", "first_class").select(
-                row="second_class",
-                column="first_class",
-                shade=(2 * value - 1).clip(0, 1),
-                text=(100 * value).round().cast(pl.Int32).cast(pl.String),
-            )
-            exhibits.append(
-                Grid("pairs", "Balanced accuracy (%) of telling each pair of classes apart", cells)
-            )
-        return exhibits
+        return show(self.label, tables)

@@ -1,6 +1,5 @@
 """The first paper's Problem 3: from which witness is this fragment?"""
 
-from pathlib import PurePath
 from typing import Literal
 
 import numpy as np
@@ -11,13 +10,12 @@ from chat_db.errors import ChatDbError
 from chat_db.learners import validation
 from chat_db.learners.habits import HabitBayes
 from chat_db.studies import holdout
-from chat_db.studies.attribution import COLUMNS
 from chat_db.studies.base import Findings, Study, Tables, listing, metrics
-from chat_db.studies.corpus import Corpus, Matrix, id_list
+from chat_db.studies.corpus import Corpus
 from chat_db.studies.exhibits import Exhibit, Shares, Table
+from chat_db.studies.fragments import assign, of_another_text
 from chat_db.studies.inputs import Inputs
 from chat_db.studies.predictions import (
-    UNDECIDED,
     confusion,
     figure_row,
     figures,
@@ -30,9 +28,7 @@ from chat_db.studies.spellings import ByEntropy, ByVariants, Choice
 
 MIN_PASSAGES = 5
 WHOLE = 10**9  # a sample size that leaves every document whole
-SURE = 0.8
 MIN_SPELLINGS = 5  # occurrences of chosen forms that a fragment needs
-SAME_TEXT = 0.25  # of a fragment's pairs of words, found in the witnesses
 
 
 class Scribes(Study):
@@ -122,17 +118,17 @@ class Scribes(Study):
         if len(fragments):
             found = counts[len(y) :]
             chances = validation.probabilities(model.scores(found), scores, y)
-            odd = model.misfit(found) > np.quantile(misfits, 0.975)
-            doubts = self._doubts(corpus, matrix, found, odd, balanced.low > 1 / len(classes))
-            rows = prediction_rows(samples.tail(len(found)), self.features, classes, chances, chances)
-            assigned, sentence = self._assign(fragments, found, chances, doubts, model, used, classes)
-            tables = {
-                name: pl.concat([tables[name], extra]) if name in tables else extra
-                for name, extra in assigned.items()
-            } | {
-                "metrics": tables["metrics"],
-                "predictions": pl.concat([tables["predictions"], rows]),
-            }
+            doubts: list[tuple[np.ndarray, str]] = [
+                (np.full(len(found), balanced.low <= 1 / len(classes)), "the witnesses are not told apart"),
+                (found.sum(axis=1) < MIN_SPELLINGS, "it has too few telling spellings"),
+                (of_another_text(corpus, fragments, shared), "it is of another text; try --features variants")
+                if self.features == "forms"
+                else (model.misfit(found) > np.quantile(misfits, 0.975), "its spellings fit no witness"),
+            ]
+            guesses = prediction_rows(samples.tail(len(found)), self.features, classes, chances, chances)
+            assigned, sentence = assign(fragments, guesses, found, chances, doubts, model, used, classes)
+            for name, rows in assigned.items():
+                tables[name] = pl.concat([tables[name], rows]) if name in tables else rows
             finding += " " + sentence
             notes.append(self.limits)
         return Findings(finding, tables, notes)
@@ -187,76 +183,6 @@ class Scribes(Study):
                 "witness must have two of its values."
             )
         return validation.assign_folds(y, passages, self.seed), "with passages held out"
-
-    def _doubts(
-        self, corpus: Corpus, matrix: Matrix, counts: np.ndarray, odd: np.ndarray, learned: bool
-    ) -> list[str | None]:
-        """For each fragment, what stands in the way of any answer."""
-        known = len(matrix.samples) - len(counts)
-        fragments = matrix.samples.slice(known)
-        familiar = dict(
-            corpus.query(f"""
-                select document_id, avg((feature in (
-                    select feature from word_ngrams(2)
-                    where document_id in (select unnest({id_list(matrix.samples.head(known))}))
-                ))::integer)
-                from word_ngrams(2) where document_id in (select unnest({id_list(fragments)})) group by all
-            """).iter_rows()
-        )
-        doubts: list[str | None] = []
-        for document, row, is_odd in zip(fragments["document_id"], counts, odd, strict=True):
-            if not learned:
-                doubts.append("the witnesses are not told apart clearly better than by chance")
-            elif row.sum() < MIN_SPELLINGS:
-                doubts.append("it has too few telling spellings")
-            elif self.features == "forms" and familiar.get(document, 0) < SAME_TEXT:
-                doubts.append("it is of another text than the witnesses; try --features variants")
-            elif self.features == "variants" and is_odd:
-                doubts.append("its spellings fit none of the witnesses")
-            else:
-                doubts.append(None)
-        return doubts
-
-    def _assign(
-        self,
-        fragments: pl.DataFrame,
-        counts: np.ndarray,
-        chances: np.ndarray,
-        doubts: list[str | None],
-        model: HabitBayes,
-        used: pl.DataFrame,
-        classes: list[str],
-    ) -> tuple[Tables, str]:
-        names = [
-            " ".join(filter(None, [PurePath(file).stem, passage]))
-            for file, passage in fragments.select("file", "passage").iter_rows()
-        ]
-        names = [f"{name} ({i + 1})" if names.count(name) > 1 else name for i, name in enumerate(names)]
-        table, weights, sentences = [], [], []
-        for name, row, odds, doubt in zip(names, counts, chances, doubts, strict=True):
-            best, rival = np.argsort(-odds, kind="stable")[:2]
-            reason = doubt or (
-                None if odds[best] >= SURE else f"no witness reaches a probability of {SURE:.0%}"
-            )
-            answer = UNDECIDED if reason else classes[best]
-            table += [
-                (name, witness, odds[i], 1, answer, reason or "by its spellings")
-                for i, witness in enumerate(classes)
-            ]
-            evidence = model.evidence(row, best, rival)
-            weights.append(
-                weight_rows(used, np.array([evidence]), [classes[best]], f"fragment {name}", each=8)
-            )
-            sentences.append(
-                f"{name} is undecided."
-                if reason
-                else f"{name} goes to {answer} (probability {odds[best]:.1%}, if it is from one of these)."
-            )
-        attributions = pl.DataFrame(table, schema=COLUMNS, orient="row").with_columns(
-            model=pl.lit(self.features)
-        )
-        sentence = " ".join(sentences) if len(names) <= 4 else f"{len(names)} fragments were judged."
-        return {"attributions": attributions, "feature_weights": pl.concat(weights)}, sentence
 
     def show(self, tables: Tables) -> list[Exhibit]:
         measures = {

@@ -141,6 +141,9 @@ def test_variants_identify_the_scribe_of_another_text(generated, texts):
     assert tested.select(pl.col("passage").str.head(1), "fold").n_unique() == 3 == tested["fold"].n_unique()
     assert metric(result.tables, "accuracy")[None] > 0.9
     by_forms = compute(generated, "scribes")
+    assert by_forms["predictions"].filter(work="other").select("predicted", "score").rows() == [
+        ("undecided", None)
+    ]
     assert by_forms["attributions"].filter(questioned="other")["answer"][0] == "undecided"
     assert set(by_forms["feature_weights"].filter(model="fragment fragment")["favours"]) == {
         generate.ITS_WITNESS
