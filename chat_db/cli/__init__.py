@@ -1,5 +1,7 @@
 """The `chat-db` command: a thin layer over `chat_db.Warehouse`."""
 
+import atexit
+import gc
 import io
 import re
 import sys
@@ -10,6 +12,8 @@ from chat_db.errors import ChatDbError
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # the libraries make many lasting objects, and walking them takes half a second
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Hebrew must get through under cron and on Windows
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

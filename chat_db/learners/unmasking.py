@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from chat_db.learners.winnow_loop import EPOCHS, MARGIN, RATE, multipliers, scaled, scaling, train
+from chat_db.learners.winnow_loop import EPOCHS, MARGIN, RATE, multipliers, peel, scaled, scaling
 
 FOLDS = 5
 CLIP = 4.0  # standard deviations; a burst of a word in one sample counts no more
@@ -73,33 +73,30 @@ def unmask(
         drawn = [(side, np.sort(random.choice(len(side), size, replace=False))) for side in (first, second)]
         matrix = sparse.vstack([side.frequencies[rows] for side, rows in drawn], format="csr")
         learn, test = np.concatenate([_blocks(side, rows) for side, rows in drawn], axis=2)
-        totals = learn.astype(float) @ matrix
-        vocabularies = [_commonest(row, words) for row in totals]
+        present = np.flatnonzero(np.bincount(matrix.indices) > 0)
+        totals = (learn.astype(float) @ matrix)[:, present]
+        vocabularies = [present[_commonest(row, words)] for row in totals]
         used = np.unique(np.concatenate(vocabularies))
         dense = matrix[:, used].toarray()
         for fold, columns in enumerate(vocabularies):
             inputs = dense[:, np.searchsorted(used, columns)]
             signed = scaled(inputs, *scaling(inputs[learn[fold]])).clip(-CLIP, CLIP) * signs
-            factors = multipliers(signed, RATE)
             order = random.permuted(np.tile(np.flatnonzero(learn[fold]), (EPOCHS, 1)), axis=1).ravel()
-            for step in range(rounds):
-                weights = train(signed, factors, order, MARGIN)
-                correct = (np.sign(signed @ weights) + 1) / 2
-                right[0, step] += correct[test[fold]].sum() / (2 * size)
-                right[1, step] += correct[learn[fold]].mean() / FOLDS
-                strongest = np.argsort(-np.abs(weights[:-1]), kind="stable")[:drop]
-                strongest = strongest[weights[strongest] != 0]
-                signed[:, strongest], factors[:, strongest] = 0.0, 1.0
-                earliness[columns[strongest]] += rounds - step
-                weight_sum[columns[strongest]] += weights[strongest]
-                times[columns[strongest]] += 1
+            weights, last_round = peel(signed.copy(), multipliers(signed, RATE), order, MARGIN, rounds, drop)
+            correct = (np.sign(signed @ weights.T) + 1) / 2
+            right[0] += correct[test[fold]].sum(axis=0) / (2 * size)
+            right[1] += correct[learn[fold]].mean(axis=0) / FOLDS
+            gone = np.flatnonzero(last_round < rounds)
+            earliness[columns[gone]] += rounds - last_round[gone]
+            weight_sum[columns[gone]] += weights[last_round[gone], gone]
+            times[columns[gone]] += 1
     ever = np.flatnonzero(times)
     dropped = ever[np.lexsort((-np.abs(weight_sum[ever]), -earliness[ever]))][: rounds * drop]
     return Curve(right[0] / repeats, right[1] / repeats, dropped, weight_sum[dropped] / times[dropped])
 
 
 def _commonest(totals: np.ndarray, count: int) -> np.ndarray:
-    present = np.flatnonzero(totals)
+    present = np.flatnonzero(totals > 0)
     if len(present) > count:
         present = present[totals[present] >= np.partition(totals[present], -count)[-count]]
     return present[np.argsort(-totals[present], kind="stable")[:count]]

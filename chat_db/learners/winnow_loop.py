@@ -57,3 +57,30 @@ def train(signed: np.ndarray, factors: np.ndarray, order: np.ndarray, margin: fl
             unchanged = 0
         unchanged += 1
     return (total + unchanged * weights) / len(order)
+
+
+@njit(cache=True, nogil=True)
+def peel(
+    signed: np.ndarray, factors: np.ndarray, order: np.ndarray, margin: float, rounds: int, drop: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Trains round after round, and blanks the strongest columns of `signed` and `factors` after each.
+
+    Returns each round's weights, and the round after which each feature went, or `rounds` if it stayed.
+    """
+    features = signed.shape[1] - 1  # the last column is the constant
+    weights = np.zeros((rounds, features + 1))
+    last_round = np.full(features, rounds)
+    for step in range(rounds):
+        learned = train(signed, factors, order, margin)
+        for i in range(features + 1):
+            weights[step, i] = learned[i]
+        for _ in range(drop):
+            strongest, most = -1, 0.0
+            for i in range(features):
+                if last_round[i] == rounds and abs(learned[i]) > most:
+                    strongest, most = i, abs(learned[i])
+            if strongest >= 0:
+                last_round[strongest] = step
+                for row in range(len(signed)):
+                    signed[row, strongest], factors[row, strongest] = 0.0, 1.0
+    return weights, last_round

@@ -9,6 +9,7 @@ from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from chat_db.outputs import landscapes, plots
 from chat_db.outputs.files import file_stem, replacing
@@ -38,6 +39,7 @@ STYLE: dict[Any, Any] = {
     "legend.frameon": False,
     "svg.hashsalt": "chat-db",
 }
+_SAVING: dict[str, Any] = {"png": {"pil_kwargs": {"compress_level": 3}}, "svg": {"metadata": {"Date": None}}}
 _DRAWING = threading.Lock()  # matplotlib's settings are global
 
 
@@ -48,14 +50,12 @@ def render(chart: Chart, *formats: str) -> list[bytes]:
         DRAWERS[type(chart)](figure, chart)
         title = textwrap.fill(chart.title, int(figure.get_figwidth() * 9.5))
         figure.suptitle(plots.left_to_right(title), fontsize=12, fontweight="bold")
-        figure.draw_without_rendering()
-        figure.set_layout_engine("none")
+        ConstrainedLayoutEngine().execute(figure)  # once for all formats
+        figure.set_layout_engine(None)
         contents = []
         for format in formats:
             buffer = io.BytesIO()
-            figure.savefig(
-                buffer, format=format, dpi=200, metadata={"Date": None} if format == "svg" else None
-            )
+            figure.savefig(buffer, format=format, dpi=200, **_SAVING[format])
             contents.append(buffer.getvalue())
         return contents
 

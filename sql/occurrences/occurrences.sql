@@ -25,7 +25,9 @@ create macro occurrences(family, n := 2) as table
     select
         document_id,
         position,
-        case when kind in ('function', 'other') and not regexp_matches(word, '["'']') then word end as feature,
+        case
+            when kind in ('function', 'other') and not contains(word, '"') and not contains(word, '''') then word
+        end as feature,
         '' as pool,
         kind = 'censored' as censored
     from words
