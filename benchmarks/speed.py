@@ -2,7 +2,7 @@
 
     python benchmarks/speed.py [--shared ../shared] [--scratch DIR] [--quick]
 
-It takes about half an hour and 30 GB of scratch disk. --quick leaves out the corpus of 139 million words.
+It takes about ten minutes and several GB of scratch disk. --quick leaves out the corpus of 139 million words.
 """
 
 import argparse

@@ -8,8 +8,15 @@ from chat_db.store import relations, schema
 from chat_db.store.database import Database
 from chat_db.store.schema import Connection
 
-_NATIVE = {"boolean", "varchar", "date", "time", "timestamp", "float", "double", "decimal", "enum"}
+_NATIVE = {"boolean", "varchar", "time", "float", "double", "decimal", "enum"}
 _NESTED = {"list", "array", "struct", "map"}
+
+
+def _readable(column: str, kind: str) -> str:
+    if kind in ("date", "timestamp"):
+        refusal = "error('An infinite date cannot be shown. Cast it to varchar.')"
+        return f"case when isinf({column}) then {refusal} else {column} end"
+    return column if kind in _NATIVE | _NESTED or kind.endswith(("int", "integer")) else f"{column}::varchar"
 
 
 def to_frame(relation: duckdb.DuckDBPyRelation) -> pl.DataFrame:
@@ -17,8 +24,7 @@ def to_frame(relation: duckdb.DuckDBPyRelation) -> pl.DataFrame:
     if not relation.columns:
         return pl.DataFrame()
     kinds = [kind.id for kind in relation.types]
-    plain = [kind in _NATIVE | _NESTED or kind.endswith(("int", "integer")) for kind in kinds]
-    columns = ", ".join(f"#{i + 1}{'' if keep else '::varchar'} as c{i}" for i, keep in enumerate(plain))
+    columns = ", ".join(f"{_readable(f'#{i + 1}', kind)} as c{i}" for i, kind in enumerate(kinds))
     frame = relation.project(columns).pl()
     for index in (i for i, kind in enumerate(kinds) if kind == "hugeint"):
         whole = frame[f"c{index}"].cast(pl.Int64, strict=False)

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from datetime import date
 
 import duckdb
 import pytest
@@ -122,6 +123,12 @@ def test_sql_cannot_damage_the_warehouse_or_half_succeed(small, statement):
 
 def test_a_comment_may_follow_the_semicolon(small):
     assert rows(small, "select 'שלום;'; select ';' ; -- a note") == [(";",)]
+
+
+def test_an_infinite_date_gets_a_message(small):
+    assert rows(small, "select date '1492-03-31', null::timestamp") == [(date(1492, 3, 31), None)]
+    with pytest.raises(ChatDbError, match="infinite date"):
+        small.sql("select 'infinity'::date")
 
 
 def test_a_newer_format_is_refused_untouched(small, texts):
