@@ -220,19 +220,18 @@ class _Sync:
         return source
 
     def _report_missing(self, paths: list[Path]) -> None:
-        wanted = [each for each in self.registry.missing.values() if each.source_id in self.stored]
-        for root in [root for root in self.roots if not root.exists()]:
-            lost = [each for each in wanted if is_under(each.address, root)]
-            wanted = [each for each in wanted if each not in lost]
-            self.report.problems = [each for each in self.report.problems if each.address != str(root)]
-            if not lost:  # what was there has moved, or was removed
+        """Names each missing file once: by the outermost root that went with it, or else by itself."""
+        lost = [each.address for each in self.registry.missing.values() if each.source_id in self.stored]
+        absent = sorted(root for root in self.roots if not root.exists())
+        self.report.problems = [each for each in self.report.problems if Path(each.address) not in absent]
+        for root in absent:
+            if not any(is_under(address, root) for address in lost):  # its files have moved, or were removed
                 del self.roots[root]
-            elif any(is_under(str(root), path) for path in paths):
-                self.report.problems.append(Problem(str(root), _MISSING))
+        named = (next((str(root) for root in absent if is_under(address, root)), address) for address in lost)
         self.report.problems += [
-            Problem(each.address, _MISSING)
-            for each in wanted
-            if any(is_under(each.address, path) for path in paths)
+            Problem(address, _MISSING)
+            for address in dict.fromkeys(named)
+            if any(is_under(address, path) for path in paths)
         ]
 
 

@@ -305,3 +305,12 @@ def test_odd_columns_and_section_numbers_keep_their_values(small, texts):
     assert not small.ingest(texts).problems
     assert rows(small, "select siman from documents order by work") == [("1.1",), ("1.10",)]
     assert set("pqrs") <= set(rows(small, "from documents where work = 'first'")[0])
+
+
+def test_a_file_in_an_unmounted_folder_keeps_its_own_options(small, texts):
+    small.ingest(texts / "first.txt", labels={"author": "Ran"})
+    away = texts.rename(texts.with_name("away"))
+    assert [each.address for each in rescan(small.database).problems] == [str(texts)]
+    away.rename(texts)
+    assert not rescan(small.database).problems
+    assert rows(small, "select work, author from works order by work") == [("first", "Ran"), ("second", None)]
