@@ -4,7 +4,6 @@ import hashlib
 import os
 import re
 import time
-import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +16,7 @@ import polars as pl
 from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
 
 from chat_db.errors import ChatDbError, did_you_mean
+from chat_db.outputs.files import replacing
 from chat_db.readers import limits
 from chat_db.readers.names import some
 from chat_db.readers.versions import is_translation
@@ -238,14 +238,9 @@ def _file_name(title: str) -> str:
 
 
 def _save(path: Path, data: bytes) -> None:
-    """Write a file whole or not at all."""
-    partial = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            partial.write_bytes(data)
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        with replacing(path) as draft:
+            draft.write_bytes(data)
     except OSError as error:
         raise ChatDbError(f"Could not save {path}: {error.strerror}. Check the disk and folder.") from None

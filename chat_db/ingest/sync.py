@@ -95,6 +95,7 @@ class _Sync:
         for source in self.registry.follow_moves(files, self.digest_of):
             self._drop(source, "another file was moved over it")
         if asked:
+            self.named = {str(path) for path in paths}
             self._restore(paths, found, restore)
         for address in sorted(found.passed_over & self.registry.by_address.keys()):
             if Path(address) not in self.roots:  # it was not asked for by name
@@ -142,7 +143,6 @@ class _Sync:
                 for source in filter(None, inside):
                     if source.removed:
                         source.removed, source.stamp, source.content_digest = [], "", ""
-        self.named = {str(path) for path in paths}
 
     def _drop(self, source: Source, why: str) -> None:
         self.writer.drop_sources([source.source_id])

@@ -112,7 +112,7 @@ class Classify(Study):
         with corpus.progress.task("Cross-validating", 4) as advance:
             trial = self._try(data, y, protocol.groups, folds)
             advance(1)
-            pairs = self._pairs(data, y, protocol.groups, trial, classes)
+            pairs = self._pairs(data, y, trial, classes)
             advance(1)
             rows, notes = self._figures(trial, y, classes), protocol.notes()
             if protocol.held not in ("none", "blocks", "passage"):
@@ -208,26 +208,29 @@ class Classify(Study):
     def _folds(self, y: np.ndarray, groups: np.ndarray) -> np.ndarray:
         return assign_folds(y, groups, self.seed, int(self.split[-2:]) / 100 if self.split else None)
 
-    def _try(self, data: Data, y: np.ndarray, groups: np.ndarray, folds: np.ndarray) -> _Trial:
+    def _held_out(self, data: Data, y: np.ndarray, folds: np.ndarray) -> tuple[np.ndarray, list[Model]]:
+        """Each sample's scores under the model that did not see it, and those models."""
         scores = np.full((len(y), y.max() + 1), np.nan)
         models = []
         for train, test in splits(folds):
             models.append(Model(self.learner, self.top, self.seed).fit(data[train], y[train]))
             scores[test] = models[-1].scores(data[test])
+        return scores, models
+
+    def _try(self, data: Data, y: np.ndarray, groups: np.ndarray, folds: np.ndarray) -> _Trial:
+        scores, models = self._held_out(data, y, folds)
         tested = folds != NEVER_TESTED
         measured = accuracies(y[tested], scores[tested].argmax(axis=1), groups[tested], self.seed)
         return _Trial(folds, scores, models, *measured)
 
-    def _pairs(
-        self, data: Data, y: np.ndarray, groups: np.ndarray, trial: _Trial, classes: list[str]
-    ) -> pl.DataFrame:
+    def _pairs(self, data: Data, y: np.ndarray, trial: _Trial, classes: list[str]) -> pl.DataFrame:
         table = []
         for first, second in combinations(range(len(classes)), 2):
             rows = np.flatnonzero((y == first) | (y == second))
             truth, folds = (y[rows] == second).astype(int), trial.folds[rows]
             scores = trial.scores[rows][:, [first, second]]
             if 2 < len(classes) <= MAX_OWN_PAIR_MODELS:
-                scores = self._try(data[rows], truth, groups[rows], folds).scores
+                scores, _ = self._held_out(data[rows], truth, folds)
             truth, guess = truth[folds != NEVER_TESTED], scores[folds != NEVER_TESTED].argmax(axis=1)
             balanced = np.mean([(guess[truth == side] == side).mean() for side in (0, 1)])
             table.append((classes[first], classes[second], (guess == truth).mean(), balanced, len(truth)))

@@ -1,6 +1,7 @@
 """A study's way to the warehouse: its documents, and matrices from the frequency views."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -30,7 +31,7 @@ class Matrix:
         """The numbers of the samples that meet a condition."""
         return self.samples.select(pl.arg_where(condition)).to_series().to_numpy()
 
-    @property
+    @cached_property
     def data(self) -> Data:
         """The same as learners take it."""
         families = self.features["family"].rank("dense").to_numpy()
