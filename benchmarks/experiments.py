@@ -14,11 +14,12 @@ import polars as pl
 
 from chat_db import Warehouse
 from chat_db.progress import Progress
-from chat_db.studies import runs, study_class
-from chat_db.studies.base import metric
-from chat_db.studies.corpus import Corpus
-from chat_db.studies.inputs import Inputs
-from chat_db.studies.strangers import Strangers
+from chat_db.store.inputs import Inputs
+from chat_db.studies import study_class
+from chat_db.studies.classify.open_set import OpenSetTest
+from chat_db.studies.core import runs
+from chat_db.studies.core.corpus import Corpus
+from chat_db.studies.core.findings import metric
 
 SEEDS = range(10)
 
@@ -44,11 +45,13 @@ def responsa(corpora: Path, scratch: Path) -> None:
     print(
         "Unmasking:", {name: round(mean, 2) for name, mean in sorted(means.items(), key=lambda each: each[1])}
     )
-    for learner in ("svm", "winnow"):
-        result = run(warehouse, "classify", label="author", learner=learner)
+    for learner, words in [("svm", "function"), ("winnow", "function"), ("svm", "non-content")]:
+        result = run(
+            warehouse, "classify", label="author", learner=learner, features=f"{words}-words,affixes"
+        )
         guesses = result["predictions"].filter(work="Meyuchasot").group_by("document_id")
         share = guesses.agg((pl.col("predicted") == "Rashba").mean() > 0.5)["predicted"].mean()
-        print(f"{learner}: {result.finding} Responsa given to Rashba: {share:.1%}.")
+        print(f"{learner}, {words} words: {result.finding} Responsa given to Rashba: {share:.1%}.")
         pairs = result["pair_accuracies"]["accuracy"]
         print(f"  Pairs: {pairs.min():.1%} to {pairs.max():.1%}")
     control = shutil.copytree(corpora / "responsa", scratch / "control", copy_function=shutil.copyfile)
@@ -83,7 +86,7 @@ def mishnah(corpora: Path, scratch: Path) -> None:
         "six, by variants": {"features": "variants"},
     }.items():
         results = [run(warehouse, "scribes", seed=seed, **options) for seed in SEEDS]
-        print(f"Scribes, {name}:", spread([metric(each.tables, "accuracy")[None] for each in results]))
+        print(f"Scribes, {name}:", spread([metric(each.tables, "accuracy")[""] for each in results]))
         wrong = results[0]["predictions"].filter(pl.col("actual") != pl.col("predicted"))
         print("  Errors:", Counter(wrong.select("actual", "predicted").rows()).most_common())
 
@@ -107,7 +110,7 @@ def communities(warehouse: Warehouse) -> None:
         )
 
 
-def strangers(warehouse: Warehouse) -> None:
+def open_set(warehouse: Warehouse) -> None:
     """Each work against a few random authors: with its own author among them if it can be, and without."""
     random = np.random.default_rng(0)
     with warehouse.database.read() as connection:
@@ -121,10 +124,8 @@ def strangers(warehouse: Warehouse) -> None:
                 documents = corpus.documents.filter(
                     pl.col("author").is_in(classes) | (pl.col("work") == work)
                 )
-                documents = documents.with_columns(
-                    label=pl.when(pl.col("work") != work).then("author"), group="work"
-                )
-                near, _ = Strangers(corpus, documents, classes).judge(work, documents.filter(work=work))
+                documents = documents.with_columns(label=pl.when(pl.col("work") != work).then("author"))
+                near, _ = OpenSetTest(corpus, documents, classes).judge(work, np.ones(1))
                 accepted = "its author" if classes[near.label] == author else "a wrong author"
                 outcomes[present]["none" if near.foreign else accepted if near.belongs else "undecided"] += 1
     print("Among five authors, its own present:", dict(outcomes[True]), "absent:", dict(outcomes[False]))
@@ -140,7 +141,7 @@ def main() -> None:
             experiment(corpora, Path(folder))
         authors = load(corpora / "authors", Path(folder))
         communities(authors)
-        strangers(authors)
+        open_set(authors)
 
 
 if __name__ == "__main__":

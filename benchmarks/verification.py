@@ -13,17 +13,15 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from chat_db import Warehouse
 from chat_db.learners.verifier.calibration import DIFFERENT, SAME
-from chat_db.learners.verifier.overlap import GAP
-from chat_db.learners.verifier.panel import EVIDENCE, SUBJECT, Panel
-from chat_db.studies import calibrations, running_text
-from chat_db.studies.corpus import Corpus
-from chat_db.studies.inputs import Inputs
+from chat_db.learners.verifier.comparison import EVIDENCE, SUBJECT
+from chat_db.store.sqltext import literal
+from chat_db.studies.core import runs
+from chat_db.studies.verify import Verify, calibrations
 
 ROOT = Path(__file__).resolve().parents[1]
 STOCK_PHRASES = [
@@ -72,14 +70,19 @@ class Benchmark:
         return self.ingested("authors")
 
     @cached_property
-    def read(self) -> running_text.RunningTexts:
-        with self.warehouse.database.read() as connection:
-            corpus = Corpus(connection, Inputs(), self.warehouse.database.progress)
-            return running_text.read(corpus, corpus.documents)
-
-    @cached_property
     def texts(self) -> list[np.ndarray]:
-        return [self.read.texts[work] for work in self.works]
+        """Each work's words, to be cut or tampered with."""
+        query = "select work, list(word order by ordinal, position, part) from words natural join documents group by 1"
+        words = dict(self.warehouse.sql(query).rows())
+        return [np.array(words[work]) for work in self.works]
+
+    def with_texts(self, name: str, texts: dict[str, np.ndarray]) -> Warehouse:
+        """A warehouse of the works and of these further texts."""
+        table = pl.DataFrame({"work": list(texts), "text": [" ".join(words) for words in texts.values()]})
+        table.write_parquet(self.scratch / f"{name}.parquet")
+        warehouse = Warehouse(self.scratch / name)
+        assert not warehouse.ingest(self.corpora / "authors", self.scratch / f"{name}.parquet").problems
+        return warehouse
 
     @cached_property
     def rivals(self) -> list[list[int]]:
@@ -88,22 +91,27 @@ class Benchmark:
         ranked = [map(self.works.index, apart.filter(work=work)["other_work"]) for work in self.works]
         return [[b for b in others if self.authors[a] != self.authors[b]] for a, others in enumerate(ranked)]
 
-    def judge(self, texts: list[np.ndarray], pairs: Iterable = ((0, 1),)) -> np.ndarray:
-        panel = Panel(texts, self.read.vocabulary)
-        odds = [
-            self.calibration.weigh(panel.evidence(*each)).sum() if panel.can_judge(*each) else 0
-            for each in pairs
-        ]
-        return expit(odds)
+    def judge(self, warehouse: Warehouse, works: list[str], pairs: Iterable | None = None) -> list[float]:
+        """The probabilities of some pairs, or of the first two works, with the rest of the works as impostors."""
+        asked = {"work": works[0], "against": works[1]} if pairs is None else {"all_pairs": True}
+        study = Verify(
+            where=f"work in ({', '.join(map(literal, works))})", calibration=self.calibration, **asked
+        )
+        verdicts = runs.compute(warehouse.database, study)["verdicts"]
+        found = {
+            frozenset(row[:2]): row[2]
+            for row in verdicts.select("questioned", "candidate", "probability").rows()
+        }
+        return [found[frozenset((works[a], works[b]))] for a, b in ([(0, 1)] if pairs is None else pairs)]
 
     def truth(self, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Which pairs have one author, and which are hard: one author in two genres, or two in one."""
         same, genre = (np.equal(*labels[pairs].T) for labels in (self.authors, self.genres))
         return same, same != genre
 
-    def others(self, pair: Iterable[int], count: int, random: np.random.Generator) -> list[np.ndarray]:
+    def others(self, pair: Iterable[int], count: int, random: np.random.Generator) -> list[str]:
         rest = np.setdiff1d(range(len(self.works)), list(pair))
-        return [self.texts[each] for each in random.choice(rest, count, replace=False)]
+        return [self.works[each] for each in random.choice(rest, count, replace=False)]
 
     def pairs(self) -> Lines:
         warehouse, began = self.warehouse, time.process_time()
@@ -183,14 +191,17 @@ class Benchmark:
         yield "words | cut | AUC | AUC, hard | Cllr | one author | two authors"
         every = np.arange(len(self.works))
         for length in (1000, 2000, 5000, 10_000):
-            cut = [text[max(len(text) - length, 0) // 2 :][:length] for text in self.texts]
-            yield f"{length:,} | both | {self._summary(self.every_pair, self.judge(cut, self.every_pair))}"
+            cut = {
+                f"{work}, cut": text[max(len(text) - length, 0) // 2 :][:length]
+                for work, text in zip(self.works, self.texts, strict=True)
+            }
+            warehouse = self.with_texts(f"cut-{length}", cut)
+            found = self.judge(warehouse, list(cut), self.every_pair)
+            yield f"{length:,} | both | {self._summary(self.every_pair, np.array(found))}"
             pairs, found = [], []
             for short in (every % 3 == each for each in range(3)):
                 mixed = [(a, b) for a, b in self.every_pair if short[a] != short[b]]
-                found += list(
-                    self.judge([(cut if short[each] else self.texts)[each] for each in every], mixed)
-                )
+                found += self.judge(warehouse, np.where(short, list(cut), self.works).tolist(), mixed)
                 pairs += mixed
             yield f"{length:,} | one | {self._summary(np.array(pairs), np.array(found))}"
 
@@ -205,14 +216,14 @@ class Benchmark:
         same, hard = self.truth(self.every_pair)
         pairs, same = self.every_pair[same | hard], same[same | hard]
 
-        def of_other_genres(pair: np.ndarray) -> list[np.ndarray]:
+        def of_other_genres(pair: np.ndarray) -> list[str]:
             foreign = np.flatnonzero(~np.isin(self.genres, self.genres[pair]))
-            return [self.texts[each] for each in random.choice(foreign, 4, replace=False)]
+            return [self.works[each] for each in random.choice(foreign, 4, replace=False)]
 
-        def of_one_author(pair: np.ndarray) -> list[np.ndarray]:
+        def of_one_author(pair: np.ndarray) -> list[str]:
             author = next(name for name in ("Maharal", "Rashba", "Ralbag") if name not in self.authors[pair])
             theirs = np.flatnonzero(self.authors == author)
-            return [self.texts[each] for each in theirs] + self.others([*pair, *theirs], 1, random)
+            return [self.works[each] for each in theirs] + self.others([*pair, *theirs], 1, random)
 
         for name, draw in {
             "none": lambda pair: [],
@@ -220,38 +231,44 @@ class Benchmark:
             "one author's, and 1 more": of_one_author,
         }.items():
             found = np.concatenate(
-                [self.judge([*(self.texts[each] for each in pair), *draw(pair)]) for pair in pairs]
+                [
+                    self.judge(self.warehouse, [*(self.works[each] for each in pair), *draw(pair)])
+                    for pair in pairs
+                ]
             )
             yield f"{name} | {called(found[same])} | {called(found[~same])}"
 
     def adversaries(self) -> Lines:
         random = np.random.default_rng(0)
-        numbers = {word: number for number, word in enumerate(self.read.symbols)}
-        phrases = [[numbers.get(word, GAP) for word in phrase.split()] for phrase in STOCK_PHRASES]
-        found: dict[str, list[float]] = {}
-        for work, text in enumerate(self.texts):
-            rival = self.rivals[work][0]
-            first, second = np.array_split(text, 2)
-            stretches = np.array_split(second, len(second) // 100)
-            disguised = np.concatenate([np.append(each, phrases[random.integers(5)]) for each in stretches])
-            others = self.others([work, rival], 8, random)
+        made, trials = {}, {}
+        for number, (work, text) in enumerate(zip(self.works, self.texts, strict=True)):
+            rival = self.rivals[number][0]
+            made[f"{work} 1"], second = np.array_split(text, 2)
+            hundreds = np.array_split(second, len(second) // 100)
+            made[f"{work} 2"] = np.concatenate(
+                [np.append(each, random.choice(STOCK_PHRASES)) for each in hundreds]
+            )
+            made[f"{work}, forged"] = self._forged(self.texts[rival], text, random)
+            others = self.others([number, rival], 8, random)
             for name, pair in {
-                "two halves, one disguised": [first, disguised],
-                "nearest rival": [text, self.texts[rival]],
-                "nearest rival, forging": [text, self._forged(self.texts[rival], text, random)],
+                "two halves, one disguised": [f"{work} 1", f"{work} 2"],
+                "nearest rival": [work, self.works[rival]],
+                "nearest rival, forging": [work, f"{work}, forged"],
             }.items():
-                found.setdefault(name, []).extend(self.judge(pair + others))
-        for name, probabilities in found.items():
-            yield f"{name} | {called(probabilities)}"
+                trials.setdefault(name, []).append(pair + others)
+        warehouse = self.with_texts("adversaries", made)
+        for name, each in trials.items():
+            yield f"{name} | {called(self.judge(warehouse, works)[0] for works in each)}"
 
     def _forged(self, own: np.ndarray, model: np.ndarray, random: np.random.Generator) -> np.ndarray:
         """Plants the 30 words that most set the model apart, until they are as common as there."""
+        words, codes = np.unique(np.append(own, model), return_inverse=True)
         mine, theirs = (
-            np.bincount(t[t != GAP], minlength=len(self.read.vocabulary)) / len(t) for t in (own, model)
+            np.bincount(each, minlength=len(words)) / len(each) for each in np.split(codes, [len(own)])
         )
-        words = np.argsort(np.sqrt(mine) - np.sqrt(theirs))[:30]
-        planted = random.permutation(np.repeat(words, ((theirs - mine)[words] * len(own)).astype(int)))
-        return np.insert(own, random.integers(len(own), size=len(planted)), planted)
+        chosen = np.argsort(np.sqrt(mine) - np.sqrt(theirs))[:30]
+        planted = random.permutation(np.repeat(chosen, ((theirs - mine)[chosen] * len(own)).astype(int)))
+        return words[np.insert(codes[: len(own)], random.integers(len(own), size=len(planted)), planted)]
 
     def pools(self) -> Lines:
         found: dict[bool, list[float]] = {True: [], False: []}

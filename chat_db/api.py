@@ -1,49 +1,57 @@
 """The Python API. Each command of `chat-db` is one method here.
 
-Methods import what they need when called, so that a query loads no learning or chart library.
+What needs a chart or network library is imported when it is called, so that a query loads none.
 """
 
 import os
 from collections.abc import Callable
+from inspect import Parameter, Signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_origin
 
 import polars as pl
 
+from chat_db.files import write_all
+from chat_db.ingest import preview, sync, upkeep
+from chat_db.ingest.remove import remove
+from chat_db.ingest.report import IngestReport
+from chat_db.outputs import provenance
+from chat_db.outputs.export import Export, export
 from chat_db.progress import Progress
-from chat_db.store import query
+from chat_db.readers.model import ReadOptions
+from chat_db.service import publishing, study_files
+from chat_db.service.console import Console, Limits
+from chat_db.service.refresh import RefreshReport, refresh
+from chat_db.service.status import Status, status
+from chat_db.store import freshness, query
 from chat_db.store.database import Database
-from chat_db.studies import study_class
+from chat_db.store.sqltext import literal as literal  # for callers who write users' text into SQL
+from chat_db.studies import KINDS, study_class
+from chat_db.studies.core import runs
+from chat_db.studies.core.runs import Result
 
 if TYPE_CHECKING:
-    from chat_db.ingest.report import IngestReport
-    from chat_db.outputs.export import Export
-    from chat_db.outputs.report import Report
-    from chat_db.service.refresh import RefreshReport
-    from chat_db.service.status import Status
-    from chat_db.studies.runs import Result
+    from chat_db.outputs.report import Report, Section
+    from chat_db.service.schedule import Schedule
 
 
-class Warehouse:
-    """A warehouse folder: the one given, or `CHAT_DB_WAREHOUSE`, or `./warehouse`.
+class Api:
+    """Besides the methods here, it has one for each kind of study."""
 
-    It holds no connection, so it always sees the latest state. Methods raise `ChatDbError`.
-    """
-
-    def __init__(self, folder: str | Path | None = None, progress: Progress | None = None) -> None:
-        self.database = Database(Path(folder or os.environ.get("CHAT_DB_WAREHOUSE") or "warehouse"), progress)
+    def __init__(
+        self, folder: str | Path | None = None, progress: Progress | None = None, read_only: bool = False
+    ) -> None:
+        folder = Path(folder or os.environ.get("CHAT_DB_WAREHOUSE") or "warehouse")
+        self.database = Database(folder, progress, read_only)
         self.folder = self.database.folder
 
     def ingest(
         self, *paths: str | Path, dry_run: bool = False, restore: bool = False, **options: Any
-    ) -> "IngestReport":
+    ) -> IngestReport:
         """Adds or updates files and folders. The options are the fields of `ReadOptions`.
 
         A file that cannot be read does not stop the others: look at the report's `problems`.
         """
-        from chat_db.ingest import preview, sync
-        from chat_db.readers.model import ReadOptions
-
         chosen = ReadOptions(**options)
         given = None if chosen == ReadOptions() else chosen
         if dry_run:
@@ -54,9 +62,7 @@ class Warehouse:
         return report
 
     def remove(self, *works: str) -> pl.DataFrame:
-        """Takes out works, or the files at paths, until they are asked for again."""
-        from chat_db.ingest.remove import remove
-
+        """Takes out works, parts, or the files at paths, until they are asked for again."""
         return remove(self.database, list(works))
 
     def search_catalogue(
@@ -75,7 +81,7 @@ class Warehouse:
         author: str | None = None,
         catalogue: str | None = None,
         update: bool = False,
-    ) -> "IngestReport":
+    ) -> IngestReport:
         """Downloads books from Sefaria into the warehouse folder, and ingests them."""
         from chat_db.sefaria import Catalogue
 
@@ -85,107 +91,78 @@ class Warehouse:
         return self.ingest(*paths, labels={"author": author} if author else {})
 
     def sql(self, statement: str) -> pl.DataFrame:
-        """Runs SQL. It may also create and change tables and views of your own."""
-        self._apply_corrections()
-        return query.run(self.database, statement)
+        """Runs SQL, and tells `progress` if it read stale results. It may also make tables and views of your own."""
+        self.catch_up()
+        frame = query.run(self.database, statement)
+        with self.database.read() as connection:
+            for warning in provenance.stale_behind(connection, statement, frame):
+                self.database.progress.say(f"Warning: {warning}")
+        return frame
 
-    def study(self, kind: str, name: str | None = None, **options: Any) -> "Result":
-        """Runs a study, stores its results, and saves it for `refresh`."""
-        from chat_db.service import saved
-        from chat_db.studies import runs
+    def query(self, statement: str, *parameters: object, seconds: float | None = None) -> pl.DataFrame:
+        """Reads the warehouse as it is, with a parameter for each `?`. It is stopped after `seconds`."""
+        return query.read(self.database, statement, parameters, seconds)
 
+    def study(self, kind: str, name: str | None = None, charts: bool = False, **options: Any) -> Result:
+        """Runs a study, stores its results, and saves it for `refresh`. Charts that it has are drawn anew."""
         study = study_class(kind).parse(options)
-        self._apply_corrections()
-        result = runs.run(self.database, study, name)
-        saved.delete_charts(self.database, [result.name])  # they show the run before
+        self.catch_up()
+        return publishing.run(self.database, study, name, charts)
+
+    def result(self, study: str, run_id: int | None = None) -> Result:
+        """A study's latest stored run, or an earlier one. If the latest is stale, its first note says so."""
+        self.catch_up()
+        with self.database.read() as connection:
+            result = runs.load(connection, study, run_id)
+            (saved,) = freshness.check(connection, study)
+        if saved.due and saved.run_id == result.run["run_id"]:
+            result.notes.insert(0, f"This result is stale. {saved.warning}")
         return result
 
-    def unmask(self, work: str, **options: Any) -> "Result":
-        """Unmasking curves of a work against the others."""
-        return self.study("unmask", work=work, **options)
-
-    def classify(self, label: str, **options: Any) -> "Result":
-        """Cross-validates a label, then labels the documents that lack it."""
-        return self.study("classify", label=label, **options)
-
-    def triangulate(self, first: str, second: str, third: str, **options: Any) -> "Result":
-        """Which of three works, if any, lies between the others."""
-        return self.study("triangulate", works=[first, second, third], **options)
-
-    def scribes(self, **options: Any) -> "Result":
-        """Tells witnesses apart by their spelling, and assigns fragments to them."""
-        return self.study("scribes", **options)
-
-    def verify(self, work: str | None = None, **options: Any) -> "Result":
-        """Same author or not, as a probability."""
-        return self.study("verify", work=work, **options)
-
-    def compare(self, **options: Any) -> "Result":
-        """Distances between works, with a tree and a map."""
-        return self.study("compare", **options)
-
-    def result(self, study: str, run_id: int | None = None) -> "Result":
-        """A study's latest stored run, or an earlier one."""
-        from chat_db.studies import runs
-
-        with self.database.read() as connection:
-            return runs.load(connection, study, run_id)
-
-    def save_charts(self, result: "Result", folder: str | Path | None = None) -> list[Path]:
+    def save_charts(self, result: Result, folder: str | Path | None = None) -> list[Path]:
         """Draws a result's charts as PNG and SVG, by default in the warehouse's `charts` folder."""
-        from chat_db.outputs.charts import save_charts
+        from chat_db.outputs.charts import pictures
 
-        return save_charts(result, Path(folder or self.folder / "charts"))
+        return write_all(Path(folder or self.folder / "charts"), pictures(result.name, result.exhibits()))
 
-    def refresh(self, everything: bool = False) -> "RefreshReport":
+    def refresh(self, everything: bool = False) -> RefreshReport:
         """Takes in changed files, and reruns the studies that they touch, or all.
 
         A missing file or a failing study does not stop the rest: look at the report's `problems`.
         """
-        from chat_db.service.refresh import refresh
-
         return refresh(self.database, everything)
 
-    def status(self) -> "Status":
+    def status(self) -> Status:
         """The corpus, what waits for a refresh, the studies' freshness and the last errors."""
-        from chat_db.service.status import status
-
         return status(self.database)
 
     def studies(self) -> pl.DataFrame:
         """The saved studies, each with its state and finding."""
-        from chat_db.service import freshness
+        self.catch_up()
+        return freshness.as_frame(self.saved_studies())
 
-        self._apply_corrections()
+    def saved_studies(self) -> list[freshness.SavedStudy]:
         with self.database.read() as connection:
-            return freshness.as_frame(freshness.check(connection))
+            return freshness.check(connection)
 
     def remove_studies(self, *names: str) -> pl.DataFrame:
         """Deletes studies, with all their runs and charts."""
-        from chat_db.service import saved
-
-        return saved.remove(self.database, list(names))
+        return publishing.remove(self.database, list(names))
 
     def save_studies(self, path: str | Path, *names: str, force: bool = False) -> list[str]:
         """Writes the named studies, or all, to a TOML file."""
-        from chat_db.service import study_files
-
         return study_files.save(self.database, Path(path).expanduser(), list(names), force)
 
     def load_studies(self, path: str | Path, replace: bool = False) -> pl.DataFrame:
         """Saves the studies of a TOML file. The next refresh runs them."""
-        from chat_db.service import study_files
-
-        self._apply_corrections()
+        self.catch_up()
         return study_files.load(self.database, Path(path).expanduser(), replace)
 
     def export(
         self, source: str, path: str | Path | None = None, format: str | None = None, force: bool = False
-    ) -> "Export":
+    ) -> Export:
         """Writes a study, a table or view, or a query as xlsx, csv, plain-csv, parquet or jsonl."""
-        from chat_db.outputs.export import export
-
-        self._apply_corrections()
+        self.catch_up()
         return export(self.database, source, _path(path), format, force)
 
     def report(
@@ -198,36 +175,66 @@ class Warehouse:
         """Writes one self-contained HTML file on a study or on all, and their charts into a folder."""
         from chat_db.outputs.report import report
 
-        self._apply_corrections()
+        self.catch_up()
         return report(self.database, study, _path(path), _path(charts), force)
 
-    def serve(
-        self,
-        port: int = 8765,
-        every: str | None = None,
-        cron: str | None = None,
-        query_seconds: float = 30,
-        query_memory: int = 2000,
-        announce: Callable[[str], None] = print,
-    ) -> None:
-        """Serves the pages on this computer and refreshes on a schedule, until it is interrupted."""
+    def section(self, study: str) -> "Section":
+        """What a report shows of one study, with its pictures and its tables as files."""
+        from chat_db.outputs.report import sections
+
+        return sections(self.database, study)[0]
+
+    def schedule(self, every: str | None = None, cron: str | None = None) -> "Schedule":
+        """Refreshes in the background, once it is started."""
         from chat_db.service.schedule import Schedule
-        from chat_db.web.console import Limits
-        from chat_db.web.server import serve
 
-        schedule = Schedule(self.folder, every, cron)
-        serve(self.database, port, schedule, Limits(query_seconds, query_memory), announce)
+        return Schedule(self.folder, every, cron)
 
-    def _apply_corrections(self) -> None:
-        """No answer is given from words and stems that the correction files have outdated."""
-        from chat_db.hebrew.lexicon import Lexicon
-        from chat_db.ingest import vocabulary
+    def console(self, seconds: float = 30, megabytes: int = 2000) -> Console:
+        """Runs queries that can only read, within these limits, and describes what there is to ask."""
+        return Console(self.folder, Limits(seconds, megabytes))
 
+    def stamp(self) -> object:
+        """A value that changes with every write."""
+        return self.database.stamp()
+
+    def outdated(self) -> str | None:
+        """Why the stored tokens and words are not what they would be now, if they are not."""
         with self.database.read() as connection:
-            current = vocabulary.is_current(connection, Lexicon.load(self.folder))
-        if not current:
-            self.database.progress.say("Applying changed corrections or word lists to all texts...")
+            return upkeep.outdated(connection, self.folder)
+
+    def catch_up(self) -> None:
+        """Applies changed corrections, word lists and readers to the stored texts. Answers do so first."""
+        if reason := self.outdated():
+            self.database.progress.say(f"{reason} Bringing all texts up to date...")
             self.ingest()
+
+
+def _study_method(kind: str) -> Callable[..., Result]:
+    """A method with the study's options for its parameters."""
+    study = study_class(kind)
+    parameters = [Parameter("self", Parameter.POSITIONAL_OR_KEYWORD)]
+    for name, field in study.options().items():
+        place: Any = Parameter.POSITIONAL_OR_KEYWORD if name == study.argument else Parameter.KEYWORD_ONLY
+        default, annotation = Parameter.empty if field.is_required() else field.default, field.annotation
+        if name == study.argument and get_origin(annotation) is list:
+            place, annotation = Parameter.VAR_POSITIONAL, str
+        parameters.append(Parameter(name, place, default=default, annotation=annotation))
+    parameters.append(Parameter("name", Parameter.KEYWORD_ONLY, default=None, annotation=str | None))
+    signature = Signature(sorted(parameters, key=lambda each: each.kind), return_annotation=Result)
+
+    def method(self: Api, *arguments: Any, **options: Any) -> Result:
+        _, *named = signature.bind_partial(self, *arguments).arguments.items()
+        return self.study(kind, **dict(named), **options)
+
+    helps = [f"{name}: {field.description}" for name, field in study.options().items()]
+    method.__name__, method.__doc__ = kind, "\n".join([str(study.__doc__).splitlines()[0], "", *helps])
+    method.__signature__ = signature  # type: ignore[attr-defined]
+    return method
+
+
+for _kind in KINDS:
+    setattr(Api, _kind, _study_method(_kind))
 
 
 def _path(given: str | Path | None) -> Path | None:

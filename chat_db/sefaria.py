@@ -1,6 +1,5 @@
 """Sefaria's catalogue: search it by title or category, and download Hebrew texts from it."""
 
-import hashlib
 import os
 import re
 import time
@@ -15,8 +14,9 @@ import orjson
 import polars as pl
 from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
 
+from chat_db.digests import of_text
 from chat_db.errors import ChatDbError, did_you_mean
-from chat_db.outputs.files import replacing
+from chat_db.files import write_all
 from chat_db.readers import limits
 from chat_db.readers.names import some
 from chat_db.readers.versions import is_translation
@@ -99,7 +99,7 @@ class Catalogue:
     @cached_property
     def _entries(self) -> list[_Entry]:
         # The leading dot keeps it from being taken for a text when the folder is ingested.
-        cache = self.folder / f".catalogue-{_digest(self.url)}.json"
+        cache = self.folder / f".catalogue-{of_text(self.url, 8)}.json"
         if not self._refresh and cache.is_file() and (entries := self._parse(cache.read_bytes())):
             return entries
         with _client() as client:
@@ -228,19 +228,13 @@ def _json(data: bytes) -> object:
         return None
 
 
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:8]
-
-
 def _file_name(title: str) -> str:
     """A name that every system allows. The digest keeps apart titles that differ in case or marks alone."""
-    return f"{re.sub('[^A-Za-z0-9]+', '-', title).strip('-')[:80]}-{_digest(title)}"
+    return f"{re.sub('[^A-Za-z0-9]+', '-', title).strip('-')[:80]}-{of_text(title, 8)}"
 
 
 def _save(path: Path, data: bytes) -> None:
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as draft:
-            draft.write_bytes(data)
+        write_all(path.parent, {path.name: data})
     except OSError as error:
         raise ChatDbError(f"Could not save {path}: {error.strerror}. Check the disk and folder.") from None

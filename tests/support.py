@@ -3,12 +3,17 @@
 import csv
 import io
 import json
+import os
 import random
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 from chat_db.demo.words import PARTICLES, TOPICS
+
+ROOT = Path(__file__).parents[1]
 
 
 def prose(seed, words=300):
@@ -56,6 +61,31 @@ def command(warehouse, *arguments):
 
 def chat_db(warehouse, *arguments, **options):
     return subprocess.run(command(warehouse, *arguments), capture_output=True, encoding="utf-8", **options)
+
+
+class Release:
+    """A copy of the source, to be changed and run as another release would be."""
+
+    def __init__(self, folder):
+        self.folder = folder / "release"
+        for name in ("chat_db", "sql"):
+            shutil.copytree(ROOT / name, self.folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+
+    def edit(self, path, old, new):
+        text = (self.folder / path).read_text("utf-8")
+        assert old in text
+        write(self.folder, {path: text.replace(old, new)})
+
+    def python(self, *arguments):
+        environment = os.environ | {"PYTHONPATH": str(self.folder), "PYTHONUTF8": "1"}
+        done = subprocess.run(
+            [sys.executable, *arguments], cwd=self.folder, env=environment, capture_output=True
+        )
+        assert done.returncode == 0, done.stderr.decode()
+        return done.stdout.decode()
+
+    def run(self, warehouse, *arguments):
+        return self.python(*command(warehouse, *arguments)[1:])
 
 
 @contextmanager

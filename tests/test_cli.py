@@ -73,4 +73,4 @@ def test_help_and_sql_load_no_learning_or_chart_library(small, arguments):
     )
     loaded = set(re.findall(r"\| +(\w+)", done.stderr))
     assert "typer" in loaded
-    assert not loaded & {"sklearn", "scipy", "numba", "matplotlib"}
+    assert not loaded & {"sklearn", "scipy", "matplotlib"}

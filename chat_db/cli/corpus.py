@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from chat_db.cli.app import app, open_warehouse
+from chat_db.cli.terminal import say, show_ingest, show_table
 from chat_db.errors import ChatDbError
 
 TABLE_ROWS = 2000
@@ -57,8 +58,6 @@ def ingest(
 
     Example: chat-db ingest responsa.docx --author Rashba --split סימן
     """
-    from chat_db.cli.terminal import show_ingest
-
     report = open_warehouse(context).ingest(
         *paths,
         labels=_labels(label or [], work=work, author=author),
@@ -93,8 +92,6 @@ def fetch(
 
     Example: chat-db fetch --search Rashba
     """
-    from chat_db.cli.terminal import show_ingest, show_table
-
     warehouse = open_warehouse(context)
     if search:
         show_table(warehouse.search_catalogue(" ".join(titles or []), category, catalogue, update_catalogue))
@@ -119,8 +116,6 @@ def remove(
 
     Example: chat-db remove "Rashba IV"
     """
-    from chat_db.cli.terminal import say, show_table
-
     show_table(open_warehouse(context).remove(*works))
     say("\nRemoved. To bring a work back, ingest its file by name, or its folder with --restore.")
 
@@ -137,7 +132,6 @@ def sql(
 
     Example: chat-db sql "select work, words from works order by words desc"
     """
-    from chat_db.cli.terminal import show_table
     from chat_db.outputs.text import flat
 
     frame = open_warehouse(context).sql(sys.stdin.read() if query == "-" else query)

@@ -6,6 +6,7 @@ from pathlib import Path
 import typer
 
 from chat_db.cli.app import app
+from chat_db.cli.terminal import say
 
 
 @app.command()
@@ -14,7 +15,6 @@ def demo(context: typer.Context) -> None:
 
     Example: chat-db demo
     """
-    from chat_db.cli.terminal import say
     from chat_db.demo import run
 
     say("The demo's texts are generated: Hebrew words drawn at random, with truths planted in them.")
@@ -23,7 +23,6 @@ def demo(context: typer.Context) -> None:
     say(f"{works} works and {words:,} words are in {warehouse.folder}")
     for step, result in run.studies(warehouse):
         say(f"\n{step.kind} (saved as '{step.name}')\n  Planted: {step.planted}\n  Found:   {result.finding}")
-        warehouse.save_charts(result)
     folder = warehouse.folder
     shown = folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder
     command = f'chat-db -w "{shown}"'

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from chat_db.cli.app import app, open_warehouse
+from chat_db.cli.terminal import say, show_table
 
 Force = Annotated[bool, typer.Option("--force", help="Overwrite files that exist.")]
 
@@ -29,8 +30,7 @@ def refresh(
 
     Example: chat-db refresh
     """
-    from chat_db.api import Warehouse
-    from chat_db.cli.terminal import say
+    from chat_db.warehouse import Warehouse
 
     watched = sys.stdout.isatty() and not quiet
     report = (open_warehouse(context) if watched else Warehouse(context.obj)).refresh(everything)
@@ -54,8 +54,6 @@ def status(context: typer.Context) -> None:
 
     Example: chat-db status
     """
-    from chat_db.cli.terminal import say, show_table
-
     warehouse = open_warehouse(context)
     state = warehouse.status()
     say(f"Warehouse:    {warehouse.folder}")
@@ -93,8 +91,6 @@ def list_studies(context: typer.Context) -> None:
 
     Example: chat-db studies list
     """
-    from chat_db.cli.terminal import say, show_table
-
     saved = open_warehouse(context).studies()
     if len(saved):
         show_table(saved.drop("ran_at", *([] if saved["error"].count() else ["error"])))
@@ -110,8 +106,6 @@ def remove_studies(
 
     Example: chat-db studies remove unmask-meyuchasot
     """
-    from chat_db.cli.terminal import say
-
     for name, runs in open_warehouse(context).remove_studies(*names).iter_rows():
         say(f"Removed '{name}' and its {runs} run{'' if runs == 1 else 's'}.")
 
@@ -127,8 +121,6 @@ def save(
 
     Example: chat-db studies save studies.toml
     """
-    from chat_db.cli.terminal import say
-
     written = open_warehouse(context).save_studies(file, *names or [], force=force)
     say(f"Wrote {file}: {', '.join(written)}.")
 
@@ -145,8 +137,6 @@ def load(
 
     Example: chat-db studies load studies.toml
     """
-    from chat_db.cli.terminal import say, show_table
-
     loaded = open_warehouse(context).load_studies(file, replace)
     show_table(loaded)
     if (loaded["action"] != "already saved").any():
@@ -173,8 +163,6 @@ def export(
 
     Example: chat-db export unmask-meyuchasot -o meyuchasot.xlsx
     """
-    from chat_db.cli.terminal import say, show_table
-
     done = open_warehouse(context).export(
         sys.stdin.read() if source == "-" else source, output, format, force
     )
@@ -200,8 +188,6 @@ def report(
 
     Example: chat-db report unmask-meyuchasot --charts figures
     """
-    from chat_db.cli.terminal import say
-
     done = open_warehouse(context).report(study, output, charts, force)
     for path in done.files:
         say(f"Wrote {path}")
@@ -229,6 +215,4 @@ def serve(
 
     Example: chat-db serve --every 1h
     """
-    from chat_db.cli.terminal import say
-
     open_warehouse(context).serve(port, every, cron, query_seconds, query_memory, announce=say)

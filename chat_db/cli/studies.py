@@ -1,103 +1,49 @@
-"""Commands that run the papers' experiments."""
+"""A command for each kind of study, made from its options."""
 
-from typing import Annotated
+import inspect
+from typing import Annotated, Any, get_origin
 
 import typer
+from pydantic.fields import FieldInfo
 
-from chat_db.cli.app import Name, Seed, Where, app, run_study
-
-SampleSize = Annotated[int, typer.Option(help="Words in a sample.")]
-
-
-@app.command()
-def unmask(
-    context: typer.Context,
-    work: Annotated[str, typer.Argument(help="The work in question.")],
-    against: Annotated[
-        list[str] | None, typer.Option(metavar="WORK", help="A candidate; may be repeated.  [default: all]")
-    ] = None,
-    sample_size: SampleSize = 500,
-    words: Annotated[int, typer.Option(help="Size of the vocabulary.")] = 130,
-    drop: Annotated[int, typer.Option(help="Words dropped in each round.")] = 5,
-    rounds: Annotated[int, typer.Option(help="Number of rounds.")] = 10,
-    repeats: Annotated[int, typer.Option(help="Draws of samples to average over.")] = 5,
-    name: Name = None,
-    where: Where = None,
-    seed: Seed = 0,
-) -> None:
-    """Does a work differ from a candidate throughout, or in a few words only?
-
-    Example: chat-db unmask Meyuchasot --against "Rashba IV" --against "Ran on Shabbat"
-    """
-    run_study(context, "unmask")
+from chat_db.cli.app import app, open_warehouse
+from chat_db.cli.terminal import show_result
+from chat_db.studies import KINDS, study_class
+from chat_db.studies.core.study import Study, option
 
 
-@app.command()
-def classify(
-    context: typer.Context,
-    label: Annotated[str, typer.Option(metavar="COLUMN", help="The column of documents to learn.")],
-    features: Annotated[
-        str,
-        typer.Option(
-            metavar="A,B",
-            help="Any of words, function-words, forms, affixes, stems, variants, word-ngrams, char-ngrams.",
-        ),
-    ] = "function-words,affixes",
-    learner: Annotated[str, typer.Option(help="svm, winnow, bayes, ann or delta.")] = "svm",
-    hold_out: Annotated[
-        str | None,
-        typer.Option(metavar="COLUMN|none", help="What to hold out whole.  [default: authors or works]"),
-    ] = None,
-    split: Annotated[
-        str | None, typer.Option(metavar="70/30", help="One split instead of five folds.")
-    ] = None,
-    sample_size: SampleSize = 1000,
-    top: Annotated[int, typer.Option(help="How many of the commonest features of each kind to use.")] = 2000,
-    name: Name = None,
-    where: Where = None,
-    seed: Seed = 0,
-) -> None:
-    """Learn a label, measure how well that works, and label the texts that lack it.
-
-    Example: chat-db classify --label community --features stems --learner ann
-    """
-    run_study(context, "classify")
+def _parameter(name: str, field: FieldInfo, is_argument: bool) -> inspect.Parameter:
+    """The study itself checks the values, so what is no number or flag is passed on as text."""
+    shown: Any = field.json_schema_extra
+    kind: Any = field.annotation if field.annotation in (int, float, bool) else str
+    kind = list[kind] if get_origin(field.annotation) is list else kind
+    default = (
+        inspect.Parameter.empty if field.is_required() else None if field.default == [] else field.default
+    )
+    if is_argument:
+        declared = typer.Argument(help=field.description, metavar=shown["metavar"])
+    else:
+        flags = ["--" + name.replace("_", "-"), *shown["aliases"]]
+        declared = typer.Option(*flags, help=field.description, metavar=shown["metavar"])
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, declared]
+    )
 
 
-@app.command()
-def triangulate(
-    context: typer.Context,
-    works: Annotated[tuple[str, str, str], typer.Argument(metavar="WORK WORK WORK", help="Three works.")],
-    sample_size: SampleSize = 500,
-    name: Name = None,
-    where: Where = None,
-    seed: Seed = 0,
-) -> None:
-    """Which of three works, if any, lies between the others?
+def _add_command(kind: str, study: type[Study]) -> None:
+    def command(context: typer.Context, **options: Any) -> None:
+        given = {name: value for name, value in options.items() if value is not None}
+        show_result(open_warehouse(context).study(kind, charts=True, **given))
 
-    Example: chat-db triangulate idra midrash-haneelam raya-mehemna
-    """
-    run_study(context, "triangulate")
+    fields = study.options() | {"name": option(None, "The name to save the study under.")}
+    parameters = [inspect.Parameter("context", inspect.Parameter.KEYWORD_ONLY, annotation=typer.Context)]
+    parameters += [
+        _parameter(name, field, name == study.argument and not study.flags_its_argument)
+        for name, field in fields.items()
+    ]
+    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    app.command(kind, help=study.__doc__)(command)
 
 
-@app.command()
-def scribes(
-    context: typer.Context,
-    features: Annotated[
-        str, typer.Option(help="forms, for a fragment of the same text; variants, for one of another text.")
-    ] = "forms",
-    hold_out: Annotated[
-        str | None,
-        typer.Option(metavar="COLUMN", help="The column that names each text.  [default: see the docs]"),
-    ] = None,
-    min_count: Annotated[int, typer.Option(help="How often a form must occur.")] = 10,
-    top: Annotated[int, typer.Option(help="How many forms to take, by H'.")] = 200,
-    name: Name = None,
-    where: Where = None,
-    seed: Seed = 0,
-) -> None:
-    """Tell witnesses apart by their spelling, and assign fragments to them.
-
-    Example: chat-db scribes --where "work = 'Mishnah'"
-    """
-    run_study(context, "scribes")
+for _kind in KINDS:
+    _add_command(_kind, study_class(_kind))

@@ -5,10 +5,8 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-import polars as pl
 import typer
 from rich import box
 from rich.console import Console
@@ -17,11 +15,12 @@ from rich.table import Table as RichTable
 from rich.text import Text
 
 from chat_db.progress import Progress
-from chat_db.studies.exhibits import Table
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from chat_db.ingest.report import IngestReport
-    from chat_db.studies.runs import Result
+    from chat_db.studies.core.runs import Result
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -64,7 +63,7 @@ def _cell(value: object, digits: str) -> str:
     return "" if value is None else _CONTROL.sub(" ", str(value))
 
 
-def show_table(frame: pl.DataFrame, title: str = "", rows: int | None = None, digits: str = ".3f") -> None:
+def show_table(frame: "pl.DataFrame", title: str = "", rows: int | None = None, digits: str = ".3f") -> None:
     table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for name, kind in frame.schema.items():
         table.add_column(Text(name), justify="right" if kind.is_numeric() else "left", overflow="fold")
@@ -94,15 +93,15 @@ def show_ingest(report: "IngestReport", rows: int | None = 40) -> None:
         raise typer.Exit(1)
 
 
-def show_result(result: "Result", charts: list[Path]) -> None:
+def show_result(result: "Result") -> None:
     say(result.finding)
     for exhibit in result.exhibits():
-        if isinstance(exhibit, Table) and exhibit.rows_in_terminal and len(exhibit.frame):
-            show_table(exhibit.frame, exhibit.title, exhibit.rows_in_terminal)
+        if rows := getattr(exhibit, "rows_in_terminal", 0):
+            show_table(exhibit.frame, exhibit.title, rows)
     say()
     for note in result.notes:
         say(f"Note: {note}")
-    for chart in charts:
+    for chart in result.charts:
         if chart.suffix == ".png":
             say(f"Chart: {chart} (and .svg)")
     say(f"Saved as study '{result.name}'.")

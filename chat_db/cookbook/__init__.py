@@ -8,7 +8,8 @@ from pathlib import Path
 INTRODUCTION = """\
 # Cookbook
 
-Each query runs as it stands in any warehouse: where it needs a work or an author, it takes the longest, and
+Each recipe is a question, how to read its answer, and the query.
+It runs as it stands in any warehouse: where it needs a work or an author, it takes the longest, and
 says how to name your own. Paste one into `chat-db sql -`, or pick it in the console of `chat-db serve`, where
 Hebrew is shown in the right order. [export.md](export.md) tells how to save the rows.
 

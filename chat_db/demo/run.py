@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from chat_db.api import Warehouse
 from chat_db.demo import generate
 from chat_db.errors import ChatDbError
 from chat_db.ingest.roots import is_under
 from chat_db.progress import Progress
-from chat_db.studies.runs import Result
+from chat_db.studies.core.runs import Result
+from chat_db.warehouse import Warehouse
 
 TEXTS = "generated-texts"
 _BOOKS = "collection = 'books'"
@@ -92,4 +92,4 @@ def build(folder: str | Path | None = None, progress: Progress | None = None) ->
 
 def studies(warehouse: Warehouse) -> Iterator[tuple[Step, Result]]:
     for step in STEPS:
-        yield step, warehouse.study(step.kind, step.name, **step.options)
+        yield step, warehouse.study(step.kind, step.name, charts=True, **step.options)

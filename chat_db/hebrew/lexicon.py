@@ -1,13 +1,13 @@
 """From a form to its words, stem, affixes and kind: the shipped lists, the model and the corrections."""
 
-import hashlib
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
 import polars as pl
 
-from chat_db.hebrew import abbreviations, affixes, kinds, morphology, spelling, wordlists
+from chat_db import digests
+from chat_db.hebrew import abbreviations, affixes, kinds, morphology, spelling
 from chat_db.hebrew.corrections import Corrections, read_corrections
 
 Said = TypeVar("Said")
@@ -28,10 +28,7 @@ class Lexicon:
     def fingerprint(self) -> str:
         """Changes whenever the corrections, the lists, the weights or the rules do."""
         said = [sorted(entries.items()) for entries in vars(self.corrections).values()]
-        digest = hashlib.sha256(repr(said).encode())
-        for path in sorted([*Path(__file__).parent.glob("*.py"), *wordlists.DATA.glob("*.*")]):
-            digest.update(path.read_bytes())
-        return digest.hexdigest()[:16]
+        return digests.of_text(repr(said) + digests.of_code("hebrew"))
 
     def affixes(self) -> pl.DataFrame:
         """One row per affix that is counted: `feature`, `kind`, `letters`, `language`."""

@@ -9,7 +9,7 @@ import polars as pl
 
 from chat_db.ingest.sources import Source
 from chat_db.store import schema
-from chat_db.store.schema import Connection
+from chat_db.store.sqltext import Connection
 from chat_db.store.tables import incoming
 
 NAMED = ["work", "author", "witness", "passage"]

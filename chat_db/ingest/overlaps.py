@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from chat_db.store.schema import Connection
+from chat_db.store.sqltext import Connection
 
 MIN_SHARED = 3  # runs of the sketch, about 400 words
 SAME_TEXT = 0.4  # of the shorter file's runs; two editions that share 89% of their forms share 56% of them

@@ -5,7 +5,7 @@ import zlib
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -45,7 +45,7 @@ class Batch:
     files: list[Prepared]
     forms: pl.Series
     problems: list[Problem]
-    size: int
+    size: int = 0
 
 
 def _sketch(hashes: np.ndarray) -> np.ndarray:
@@ -69,6 +69,11 @@ def _prepare(jobs: list[Job]) -> Batch:
             books.append((file, options, book, digest(data)))
         except ChatDbError as error:
             problems.append(Problem(file.address, str(error)))
+    return replace(tokenised(books, problems), size=sum(file.size for file, _ in jobs))
+
+
+def tokenised(books: list[tuple[SourceFile, ReadOptions, Book, str]], problems: list[Problem]) -> Batch:
+    """Each book comes with the digest of its file."""
     texts = pl.Series([each.text for _, _, book, _ in books for each in book.documents], dtype=pl.String)
     encoded = encode(texts)
     forms, bounds = encoded.forms, encoded.bounds.tolist()
@@ -101,7 +106,7 @@ def _prepare(jobs: list[Job]) -> Batch:
                 sketch=_sketch(hashes[whole]),
             )
         )
-    return Batch(prepared, forms, problems, sum(file.size for file, _ in jobs))
+    return Batch(prepared, forms, problems)
 
 
 def _grouped(jobs: list[Job]) -> Iterator[list[Job]]:

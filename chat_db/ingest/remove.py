@@ -9,31 +9,41 @@ from chat_db.hebrew.lexicon import Lexicon
 from chat_db.ingest import labels, sources
 from chat_db.ingest.report import by_work
 from chat_db.ingest.roots import is_under
-from chat_db.ingest.writer import Writer
+from chat_db.ingest.writer import PASSAGE_NAME, Writer
+from chat_db.store import fingerprints
 from chat_db.store.database import Database
+from chat_db.store.sqltext import Connection
 
 
 def remove(database: Database, names: list[str]) -> pl.DataFrame:
-    """Removes works, or the files at or under paths, and returns what went, by work."""
+    """Removes works, parts, or the files at or under paths, and returns what went, by work."""
     database.require()
     lexicon = Lexicon.load(database.folder)
     with database.write() as connection:
         known = sources.load(connection)
         table = labels.build(connection, known)
-        going = pl.concat([table.clear(), *(_matching(table, name) for name in names)]).unique("document_id")
-        for source_id, work in going.select("source_id", "work").unique().sort("work").iter_rows():
-            known[source_id].removed.append(work)
-            known[source_id].by_path = work not in names
+        going = table.clear()
+        for name in names:
+            documents, remembered, by_path = _matching(connection, table, name)
+            going = pl.concat([going, documents])
+            for source_id, each in (
+                documents.select("source_id", remembered).unique(maintain_order=True).rows()
+            ):
+                known[source_id].removed.append(each)
+                known[source_id].by_path = by_path
         Writer(connection, lexicon).finish(known)
-    return by_work(going)
+    return by_work(going.unique("document_id"))
 
 
-def _matching(table: pl.DataFrame, name: str) -> pl.DataFrame:
+def _matching(connection: Connection, table: pl.DataFrame, name: str) -> tuple[pl.DataFrame, pl.Expr, bool]:
+    """The documents, what their sources are to remember of each, and whether the name is a path."""
     if len(work := table.filter(pl.col("work") == name)):
-        return work
+        return work, pl.col("work"), False
     path = Path(name).expanduser().resolve()
     if name and (files := [file for file in table["file"].unique() if is_under(file, path)]):
-        return table.filter(pl.col("file").is_in(files))
+        return table.filter(pl.col("file").is_in(files)), pl.col("work"), True
+    if len(part := fingerprints.documents_of(connection, name)):
+        return table.join(part, on="document_id", how="semi"), PASSAGE_NAME, False
     raise ChatDbError(
         f"There is no work or ingested file '{name}'. {did_you_mean(name, table['work'].unique())}"
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from chat_db.readers.model import Problem
+from chat_db.wording import counted
 
 
 @dataclass
@@ -26,7 +27,7 @@ class IngestReport:
         if len(self.works):
             documents, words = self.works.select("documents", "words").sum().row(0)
             counts = {"work": self.works["work"].n_unique(), "document": documents, "word": words}
-            sentences.append(", ".join(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items()) + ".")
+            sentences.append(", ".join(counted(n, noun) for noun, n in counts.items()) + ".")
         if self.corrections:
             sentences.append("The corrections were applied to all texts.")
         return " ".join(sentences)

@@ -9,7 +9,7 @@ import polars as pl
 
 from chat_db import readers
 from chat_db.readers.model import Listing, Problem, ReadOptions, SourceFile
-from chat_db.store.schema import Connection
+from chat_db.store.sqltext import Connection
 from chat_db.store.tables import overwrite
 
 Roots = dict[Path, ReadOptions]

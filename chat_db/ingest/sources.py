@@ -9,8 +9,9 @@ from pathlib import Path
 import polars as pl
 from xxhash import xxh3_128_hexdigest
 
+from chat_db import digests
 from chat_db.readers.model import ReadOptions
-from chat_db.store.schema import Connection
+from chat_db.store.sqltext import Connection
 from chat_db.store.tables import overwrite
 
 # A document_id is five digits for the work, four for the file and six for the section. So it depends on
@@ -27,7 +28,7 @@ class Source:
     content_digest: str = ""
     forms_digest: str = ""
     default_work: str = ""
-    removed: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)  # works, and single passages as WORK@PASSAGE
     by_path: bool = False  # removed as a file, and not by the name of its work
     given: dict[str, str] = field(default_factory=dict)  # by metadata and options
     kept: dict[str, str] = field(default_factory=dict)  # given before a move
@@ -60,8 +61,8 @@ def save(connection: Connection, sources: Iterable[Source]) -> None:
 
 
 def reading(options: ReadOptions) -> str:
-    """The options that change what is read from a file, as opposed to how it is labelled."""
-    return json.dumps([options.split, options.drop_brackets, options.all_versions])
+    """The options and the code that decide what is read from a file, as opposed to how it is labelled."""
+    return json.dumps([options.split, options.drop_brackets, options.all_versions, digests.reading()])
 
 
 def digest(data: bytes) -> str:

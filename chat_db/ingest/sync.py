@@ -4,16 +4,17 @@ A missing file is reported and deletes nothing. The warehouse file is not touche
 """
 
 from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 import polars as pl
 
-from chat_db import readers
+from chat_db import digests, readers
 from chat_db.errors import ChatDbError
 from chat_db.hebrew import corrections
 from chat_db.hebrew.lexicon import Lexicon
-from chat_db.ingest import labels, overlaps, prepare, roots, sources, vocabulary
+from chat_db.ingest import labels, overlaps, prepare, roots, sources, upkeep, vocabulary
 from chat_db.ingest.identity import Registry
 from chat_db.ingest.prepare import Job, Prepared
 from chat_db.ingest.report import IngestReport, by_work
@@ -21,13 +22,14 @@ from chat_db.ingest.roots import is_under
 from chat_db.ingest.sources import Source
 from chat_db.ingest.writer import Writer
 from chat_db.readers.model import Problem, ReadOptions, SourceFile
+from chat_db.store import schema
 from chat_db.store.database import Database
 
 
 def ingest(
     database: Database, paths: list[Path], options: ReadOptions | None = None, restore: bool = False
 ) -> IngestReport:
-    """Takes in the paths. With none, it only applies changed corrections."""
+    """Takes in the paths. With none, it only brings the stored texts up to date."""
     paths = [path.expanduser().resolve() for path in paths]
     if absent := [path for path in paths if not path.exists()]:
         raise ChatDbError(f"There is no file or folder {absent[0]}. Nothing was changed.")
@@ -57,6 +59,7 @@ class _Sync:
         self.known: dict[int, Source] = {}
         self.labels = pl.DataFrame()
         self.stored: set[int] = set()  # the sources that have documents
+        self.read_otherwise = False  # whether another release read them
         if database.path.exists():
             with database.read() as connection:
                 self.roots, self.known = roots.load(connection), sources.load(connection)
@@ -65,6 +68,7 @@ class _Sync:
                     " from store.labels join store.sections using (document_id)"
                 ).pl()
                 self.stored = set(self.labels["source_id"])
+                self.read_otherwise = bool(self.known) and upkeep.is_read_otherwise(connection)
                 self.report.corrections = bool(self.known) and not vocabulary.is_current(
                     connection, self.lexicon
                 )
@@ -102,7 +106,10 @@ class _Sync:
                 self._drop(self.registry.by_address[address], "another version is taken in its place")
         self._read([job for job in found.files.values() if self._needs_reading(*job)])
         self._report_missing(paths)
-        if (self.known and self._state() != before) or self.report.corrections or self.written:
+        if self.read_otherwise:
+            self._read_again()
+        outdated = self.report.corrections or self.read_otherwise
+        if (self.known and self._state() != before) or outdated or self.written:
             self._finish()
         if len(self.labels):
             works = self.labels.filter(pl.col("source_id").is_in(self.seen))["work"].implode()
@@ -114,10 +121,34 @@ class _Sync:
 
     def _finish(self) -> None:
         self.labels = self.writer.finish(self.known)
+        schema.set_setting(self.writer.connection, "reading", digests.reading())
         roots.save(self.writer.connection, self.roots)
         corrections.write_templates(self.database.folder)
         self.report.notes += labels.doubts(self.labels)
         self.report.notes += overlaps.describe(self.writer.connection, self.written)
+
+    def _read_again(self) -> None:
+        """Reads each stored file anew if it is there unchanged, and otherwise tokenises its stored text.
+
+        Such a source keeps its old `reading`, so that its file is read when it is back.
+        """
+        found = roots.find(dict(self.roots), list(self.roots), None, self.database.folder).files
+        waiting = {
+            number: self.known[number] for number in self.stored & self.known.keys() - set(self.written)
+        }
+        jobs = [
+            (replace(job[0], labels=source.given), job[1])
+            for source in waiting.values()
+            if (job := found.get(source.address)) and self.digest_of(job[0]) == source.content_digest
+        ]
+        self._read(jobs)
+        rest = {number: waiting[number] for number in waiting.keys() - set(self.written)}
+        for batch in upkeep.from_stored_text(self.writer, rest):
+            taken = {self.registry.by_address[each.file.address].source_id: each for each in batch.files}
+            self.writer.put(taken, batch.forms, replacing=set(taken))
+            self.report.files["tokenised again"] += len(taken)
+            for number, each in taken.items():
+                rest[number].forms_digest = each.forms_digest
 
     def _follow_moved_roots(self, paths: list[Path]) -> None:
         """A folder or file that was moved keeps the options that it was ingested with."""
@@ -145,7 +176,7 @@ class _Sync:
                         source.removed, source.stamp, source.content_digest = [], "", ""
 
     def _drop(self, source: Source, why: str) -> None:
-        self.writer.drop_sources([source.source_id])
+        self.writer.drop_sources({source.source_id})
         self.registry.forget(source)
         self.report.notes.append(f"'{source.labels['work']}' ({source.address}) was taken out: {why}.")
         self.report.files["replaced"] += 1
@@ -209,7 +240,10 @@ class _Sync:
             if file.address not in self.named and registry.is_removed(source.labels["work"]):
                 source.removed = [source.labels["work"]]
                 self._note_removed(source)
-        self.report.files["changed" if source.source_id in self.stored else "new"] += 1
+        again = self.read_otherwise and source.content_digest == prepared.content_digest
+        self.report.files[
+            "read again" if again else "changed" if source.source_id in self.stored else "new"
+        ] += 1
         self.report.notes += [f"{file.address}: {note}" for note in prepared.book.notes]
         source.relabel(file.address, file.labels)
         source.own, source.stamp = prepared.book.labels, file.stamp

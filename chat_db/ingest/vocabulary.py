@@ -8,7 +8,7 @@ import polars as pl
 
 from chat_db.hebrew.lexicon import Lexicon
 from chat_db.store import schema
-from chat_db.store.schema import Connection
+from chat_db.store.sqltext import Connection
 from chat_db.store.tables import append, overwrite
 
 CHUNK = 110_000  # forms analysed at a time: enough to repay the fixed cost, and a bound on the memory
@@ -22,15 +22,17 @@ def _digest(values: pl.Series) -> pl.Series:
 def _whole(words: pl.DataFrame) -> pl.DataFrame:
     """The rows of store.forms, from the rows of their words."""
     affixes = pl.concat_str("prefix", "suffix", ignore_nulls=True)
-    parts = words.select("form_id", "form", "stem", "word", "kind", affixes=affixes)
+    parts = words.select("form_id", "form", "read_as", "stem", "word", "kind", affixes=affixes)
     in_phrase = pl.col("form_id").is_in(words.filter(part=2)["form_id"].implode())
     joined = pl.col("word", "kind", "affixes")
     phrases = (
-        parts.filter(in_phrase).group_by("form_id").agg(pl.col("form", "stem").first(), joined.str.join(" "))
+        parts.filter(in_phrase)
+        .group_by("form_id")
+        .agg(pl.col("form", "read_as", "stem").first(), joined.str.join(" "))
     )
     forms = pl.concat([parts.filter(~in_phrase), phrases]).sort("form_id")
     return forms.select(
-        *("form_id", "form", "word", "stem"),
+        *("form_id", "form", "read_as", "word", "stem"),
         words_digest=_digest(forms["word"] + forms["kind"]),
         affixes_digest=_digest(forms["affixes"]),
         stem_digest=_digest(forms["stem"].fill_null("")),
@@ -48,7 +50,7 @@ class Vocabulary:
     def __init__(self, connection: Connection, lexicon: Lexicon) -> None:
         self._connection = connection
         self._lexicon = lexicon
-        self._known = connection.sql("select form, form_id from store.forms order by form_id").pl()
+        self._known = connection.sql("select form, read_as, form_id from store.forms order by form_id").pl()
         self._analysed = len(self._known)
         if not is_current(connection, lexicon):
             connection.execute("delete from store.forms; delete from store.words; delete from store.analyses")
@@ -56,20 +58,29 @@ class Vocabulary:
             schema.set_setting(connection, "lexicon", lexicon.fingerprint)
             self._analysed = 0
 
-    def numbers(self, forms: pl.Series) -> pl.Series:
-        """The number of each form."""
-        found = forms.to_frame("form").join(self._known, on="form", how="left", maintain_order="left")
-        new = found.filter(pl.col("form_id").is_null()).select(pl.col("form").unique().sort())
+    @property
+    def forms(self) -> pl.Series:
+        """In the order of their numbers."""
+        return self._known["form"]
+
+    def numbers(self, forms: pl.Series, read_as: pl.Series | None = None) -> pl.Series:
+        """The number of each form; or, where `read_as` has a value, of that form analysed as this."""
+        keys = ["form", "read_as"]
+        wanted = forms.to_frame("form").with_columns(read_as=pl.lit(read_as, pl.String))
+        found = wanted.join(self._known, on=keys, how="left", nulls_equal=True, maintain_order="left")
+        new = found.filter(pl.col("form_id").is_null()).select(keys).unique().sort(keys)
         if new.is_empty():
             return found["form_id"]
         new = new.with_columns(form_id=pl.int_range(pl.len(), dtype=pl.Int32) + len(self._known))
         self._known = pl.concat([self._known, new])
-        added = found.join(new, on="form", how="left", maintain_order="left")["form_id_right"]
+        added = wanted.join(new, on=keys, how="left", nulls_equal=True, maintain_order="left")["form_id"]
         return found["form_id"].fill_null(added)
 
     def _analysed_rows(self, forms: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-        words = forms.join(self._lexicon.analyse(forms["form"]), on="form").sort("form_id", "part")
-        return _whole(words), words.drop("form", "stem")
+        forms = forms.with_columns(analysed=pl.coalesce("read_as", "form"))
+        analyses = self._lexicon.analyse(forms["analysed"].unique()).rename({"form": "analysed"})
+        words = forms.join(analyses, on="analysed").sort("form_id", "part")
+        return _whole(words), words.drop("form", "read_as", "analysed", "stem")
 
     def finish(self, meanwhile: Callable[[], None]) -> None:
         """Analyses the new forms, on other threads than `meanwhile`, and then fills store.analyses."""

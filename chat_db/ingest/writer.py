@@ -11,39 +11,48 @@ from chat_db.ingest import labels, sources
 from chat_db.ingest.prepare import Prepared
 from chat_db.ingest.sources import Source
 from chat_db.ingest.vocabulary import Vocabulary
-from chat_db.store.schema import Connection
+from chat_db.store.sqltext import Connection
 from chat_db.store.tables import append, incoming
 
 BY_DOCUMENT = ["store.tokens", "store.texts", "store.expansions", "store.analyses", "store.sections"]
+PASSAGE_NAME = pl.concat_str("work", pl.lit("@"), "passage", ignore_nulls=True)  # if it alone is removed
 
 
 class Writer:
     def __init__(self, connection: Connection, lexicon: Lexicon) -> None:
         self.connection = connection
-        self._vocabulary = Vocabulary(connection, lexicon)
+        self.vocabulary = Vocabulary(connection, lexicon)
+        expanded = "select distinct source_id from store.expansions join store.sections using (document_id)"
+        self._expanded = set(connection.sql(expanded).pl()["source_id"])
 
     def put(self, files: dict[int, Prepared], forms: pl.Series, replacing: set[int]) -> None:
         """Stores the files, some in place of earlier ones. `forms` is what the files' codes point into."""
-        earlier = self.drop_sources(list(replacing)) if replacing else pl.DataFrame()
-        form_ids = self._vocabulary.numbers(forms).to_numpy()
+        earlier = self._sections(replacing)
+        form_ids = self.vocabulary.numbers(forms).to_numpy()
         sections, tokens, expansions, sketches = [], [], [], []
         for source_id, file in sorted(files.items()):
-            documents = file.book.documents
-            keys = [(each.passage, digest) for each, digest in zip(documents, file.digests, strict=True)]
-            old = []
-            if source_id in replacing:
-                old = earlier.filter(source_id=source_id).select("passage", "digest", "document_id").rows()
-            ids = sources.document_ids(source_id, keys, old)
+            old = earlier.get(source_id, [])
+            new = [
+                (each.passage, digest, json.dumps(each.labels), each.text)
+                for each, digest in zip(file.book.documents, file.digests, strict=True)
+            ]
+            has_expansions = file.book.expansions or source_id in self._expanded
+            if new == [row[:-1] for row in old] and not has_expansions:
+                replacing = replacing - {source_id}  # it is as it was, like most files after an upgrade
+                continue
+            numbered = [(*row[:2], row[-1]) for row in old]
+            ids = sources.document_ids(source_id, [row[:2] for row in new], numbered)
             sections += [
-                (number, source_id, place, each.passage, json.dumps(each.labels), length, digest, each.text)
-                for place, (number, each, length, digest) in enumerate(
-                    zip(ids, documents, file.lengths, file.digests, strict=True), 1
-                )
+                (number, source_id, place, length, *row)
+                for place, (number, length, row) in enumerate(zip(ids, file.lengths, new, strict=True), 1)
             ]
             tokens.append(file.tokens.with_columns(document_id=np.repeat(ids, file.lengths)))
             expansions += [(ids[index], short, spelled) for index, short, spelled in file.book.expansions]
             sketches.append(pl.DataFrame({"shingle": file.sketch}).with_columns(source_id=source_id))
-        columns = ["document_id", "source_id", "place", "passage", "labels", "length", "digest", "text"]
+        if not sections:
+            return
+        self.drop_sources(replacing)
+        columns = ["document_id", "source_id", "place", "length", "passage", "digest", "labels", "text"]
         rows = pl.DataFrame(sections, schema=columns, schema_overrides={"passage": pl.String}, orient="row")
         coded = pl.concat(tokens)
         append(self.connection, "store.sections", rows.drop("text"))
@@ -70,19 +79,25 @@ class Writer:
             .sort("len", "spelled", descending=[True, False])
             .unique(["document_id", "short"], keep="first")
         )
-        number = self._vocabulary.numbers
+        number = self.vocabulary.numbers
         rows = chosen.select(
             "document_id", form_id=number(chosen["short"]), expansion_id=number(chosen["spelled"])
         )
         append(self.connection, "store.expansions", rows)
 
-    def drop_sources(self, source_ids: list[int]) -> pl.DataFrame:
-        """Takes out their documents, and returns the sections that they had."""
-        chosen = f"source_id in ({', '.join(map(str, source_ids))})"
-        sections = self.connection.sql(f"from store.sections where {chosen} order by place").pl()
-        self._drop_documents(sections)
-        self.connection.execute(f"delete from store.sketches where {chosen}")
-        return sections
+    def _sections(self, source_ids: set[int]) -> dict[int, list[tuple]]:
+        """Per source, the passage, digest, labels, text and id of each of its documents."""
+        query = (
+            "select source_id, passage, digest, labels, text, document_id from store.sections"
+            f" join store.texts using (document_id) where source_id in {list(source_ids)} order by place"
+        )
+        return self.connection.sql(query).pl().rows_by_key("source_id") if source_ids else {}
+
+    def drop_sources(self, source_ids: set[int]) -> None:
+        if source_ids:
+            chosen = f"source_id in {list(source_ids)}"
+            self._drop_documents(self.connection.sql(f"from store.sections where {chosen}").pl())
+            self.connection.execute(f"delete from store.sketches where {chosen}")
 
     def _drop_documents(self, documents: pl.DataFrame) -> None:
         if len(documents):
@@ -98,7 +113,8 @@ class Writer:
             schema={"source_id": pl.Int64, "work": pl.String},
             orient="row",
         )
-        if len(unwanted := table.join(removed, on=["source_id", "work"], how="semi")):
+        names = pl.concat([table, table.with_columns(work=PASSAGE_NAME)])
+        if len(unwanted := names.join(removed, on=["source_id", "work"], how="semi")):
             self._drop_documents(unwanted)
             self.connection.execute(
                 "delete from store.sketches where source_id not in (select source_id from store.sections)"
@@ -110,5 +126,5 @@ class Writer:
             sources.save(self.connection, known.values())
             self.connection.execute("checkpoint chat")  # compresses the texts, on one core
 
-        self._vocabulary.finish(meanwhile=save)
+        self.vocabulary.finish(meanwhile=save)
         return table

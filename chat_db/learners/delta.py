@@ -3,20 +3,19 @@
 from typing import Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
+from numpy.typing import ArrayLike
 from sklearn.preprocessing import normalize
 
+from chat_db.learners.base import Classifier
 
-class Delta(ClassifierMixin, BaseEstimator):
+
+class Delta(Classifier):
     """Takes z-scores, and gives a sample to the class whose mean points most nearly its way."""
 
-    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
-        self.classes_ = np.unique(y)
-        self.coef_ = normalize([X[y == label].mean(axis=0) for label in self.classes_])
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        inputs, codes = self._validated(X, y)
+        self.coef_ = normalize([inputs[codes == code].mean(axis=0) for code in range(len(self.classes_))])
         return self
 
-    def decision_function(self, X: np.ndarray) -> np.ndarray:
-        return normalize(X) @ self.coef_.T
-
-    def predict(self, X: np.ndarray) -> np.ndarray:
-        return self.classes_[self.decision_function(X).argmax(axis=1)]
+    def _scores(self, inputs: np.ndarray) -> np.ndarray:
+        return normalize(inputs) @ self.coef_.T

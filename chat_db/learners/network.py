@@ -3,15 +3,17 @@
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import expit
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.extmath import randomized_svd
+
+from chat_db.learners.base import Classifier
 
 BATCHES = 8  # in an epoch
 RATES = (0.02, 0.2, 0.2, 0.2)  # for the inputs' weights, and for the three small groups of weights after them
 
 
-class Network(ClassifierMixin, BaseEstimator):
+class Network(Classifier):
     """One hidden layer of sigmoid units and a sigmoid output per class, started from principal components.
 
     It is trained by back-propagation with Adam. In each epoch a share of the inputs is hidden at random:
@@ -36,22 +38,22 @@ class Network(ClassifierMixin, BaseEstimator):
         self.epochs = epochs
         self.random_state = random_state
 
-    def fit(self, X: np.ndarray, y: np.ndarray, start: list[np.ndarray] | None = None) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, start: list[np.ndarray] | None = None) -> Self:
         """`start` is the weights of another network to go on from."""
-        self.classes_, codes, sizes = np.unique(y, return_inverse=True, return_counts=True)
-        self.mean_ = X.mean(axis=0)
-        inputs = (X - self.mean_).astype(np.float32)
+        given, codes = self._validated(X, y)
+        sizes, self.mean_ = np.bincount(codes), given.mean(axis=0)
+        inputs = (given - self.mean_).astype(np.float32)
         weights = [each.astype(np.float32) for each in start or self._principal(inputs, len(sizes))]
-        importance = len(y) / len(sizes) / sizes[codes]  # every class weighs the same
+        importance = len(codes) / len(sizes) / sizes[codes]  # every class weighs the same
         self._train(
             weights, inputs, np.eye(len(sizes), dtype=np.float32)[codes], importance.astype(np.float32)
         )
         self.inner_, self.inner_bias_, self.outer_, self.outer_bias_ = (
             each.astype(float) for each in weights
         )
-        variance = X.var(axis=0) * (self.inner_**2).sum(axis=1)
+        variance = given.var(axis=0) * (self.inner_**2).sum(axis=1)
         self.relevance_ = variance / max(variance.sum(), 1e-300)
-        units = self._units(X)
+        units = self._units(given)
         self.coef_ = (self.inner_ * (units * (1 - units)).mean(axis=0) @ self.outer_).T
         return self
 
@@ -93,17 +95,14 @@ class Network(ClassifierMixin, BaseEstimator):
                         rate * (1 - epoch / self.epochs) * mean / (np.sqrt(square / (1 - 0.999**step)) + 1e-8)
                     )
 
-    def _units(self, X: np.ndarray) -> np.ndarray:
-        return expit((X - self.mean_) @ self.inner_ + self.inner_bias_)
+    def _units(self, inputs: np.ndarray) -> np.ndarray:
+        return expit((inputs - self.mean_) @ self.inner_ + self.inner_bias_)
 
-    def decision_function(self, X: np.ndarray) -> np.ndarray:
-        return self._units(X) @ self.outer_ + self.outer_bias_
-
-    def predict(self, X: np.ndarray) -> np.ndarray:
-        return self.classes_[self.decision_function(X).argmax(axis=1)]
+    def _scores(self, inputs: np.ndarray) -> np.ndarray:
+        return self._units(inputs) @ self.outer_ + self.outer_bias_
 
 
-class Networks(ClassifierMixin, BaseEstimator):
+class PrunedNetwork(Classifier):
     """A network of all inputs, which decides, and its copy retrained on the most relevant ones alone.
 
     The pruned network shows how few inputs carry the label. The paper kept 140 of 480.
@@ -113,16 +112,15 @@ class Networks(ClassifierMixin, BaseEstimator):
         self.keep = keep
         self.random_state = random_state
 
-    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
-        self.full_ = full = Network(random_state=self.random_state).fit(X, y)
-        self.classes_, self.coef_ = full.classes_, full.coef_
-        self.kept_ = np.argsort(-full.relevance_, kind="stable")[: max(1, int(self.keep * X.shape[1]))]
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        inputs, codes = self._validated(X, y)
+        self.full_ = full = Network(random_state=self.random_state).fit(inputs, codes)
+        self.coef_ = full.coef_
+        self.kept_ = np.argsort(-full.relevance_, kind="stable")[: max(1, int(self.keep * inputs.shape[1]))]
         start = [full.inner_[self.kept_], full.inner_bias_, full.outer_, full.outer_bias_]
-        self.pruned_ = Network(epochs=60, random_state=self.random_state).fit(X[:, self.kept_], y, start)
+        self.pruned_ = Network(epochs=60, random_state=self.random_state)
+        self.pruned_.fit(inputs[:, self.kept_], codes, start)
         return self
 
-    def decision_function(self, X: np.ndarray) -> np.ndarray:
-        return self.full_.decision_function(X)
-
-    def predict(self, X: np.ndarray) -> np.ndarray:
-        return self.full_.predict(X)
+    def _scores(self, inputs: np.ndarray) -> np.ndarray:
+        return self.full_.scores(inputs)

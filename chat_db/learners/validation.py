@@ -1,118 +1,114 @@
-"""Folds that keep groups whole, accuracy with an interval, and probabilities from held-out scores."""
+"""Cross-validation in which nothing is learned from the fold that is tested, not its calibration either."""
 
-from dataclasses import dataclass
+import warnings
+from collections.abc import Callable
+from itertools import combinations
+from typing import Generic, Protocol, TypeVar
 
 import numpy as np
+from scipy import sparse
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, softmax
-from scipy.stats import binomtest
+from sklearn.model_selection import GroupShuffleSplit, PredefinedSplit, StratifiedGroupKFold
 
 FOLDS = 5
-NEVER_TESTED = -1
+NEVER_TESTED = -1  # as PredefinedSplit has it
+
+
+class Model(Protocol):
+    classes_: np.ndarray
+
+    def scores(self, X: sparse.csr_array) -> np.ndarray: ...
+
+
+M = TypeVar("M", bound=Model)
 
 
 def assign_folds(y: np.ndarray, groups: np.ndarray, seed: int, test_share: float | None = None) -> np.ndarray:
     """Each sample's fold. A group stays whole, and each class is spread evenly over the folds.
 
-    With a `test_share` there is one fold, 0, and the other samples are NEVER_TESTED.
+    With a `test_share` there is one fold, 0, with that share of each class's groups.
     """
-    _, groups, sizes = np.unique(groups, return_inverse=True, return_counts=True)
-    classes: list[set[int]] = [set() for _ in sizes]
-    for group, label in zip(groups.tolist(), y.tolist(), strict=True):
-        classes[group].add(label)
-    strata: dict[frozenset[int], list[int]] = {}
-    for group in np.random.default_rng(seed).permutation(len(sizes)).tolist():
-        strata.setdefault(frozenset(classes[group]), []).append(group)
-    fold = np.full(len(sizes), NEVER_TESTED)
-    overall = np.zeros(FOLDS)
-    for members in strata.values():
-        if test_share:
-            misses = np.abs(np.cumsum(sizes[members]) / sizes[members].sum() - test_share)
-            fold[members[: min(misses.argmin() + 1, len(members) - 1)]] = 0
-            continue
-        own = np.zeros(FOLDS)
-        for group in members:
-            fold[group] = np.lexsort((overall, own))[0]
-            own[fold[group]] += sizes[group]
-            overall[fold[group]] += sizes[group]
-    return fold[groups]
+    _, firsts, groups = np.unique(groups, return_index=True, return_inverse=True)
+    folds = np.full(len(y), NEVER_TESTED)
+    if test_share:
+        for label in np.unique(y):
+            rows = np.flatnonzero(y[firsts][groups] == label)
+            if (count := len(set(groups[rows]))) > 1:
+                size = min(max(round(test_share * count), 1), count - 1)
+                splitter = GroupShuffleSplit(1, test_size=size, random_state=seed)
+                folds[rows[next(splitter.split(rows, groups=groups[rows]))[1]]] = 0
+    elif (count := min(FOLDS, len(firsts), np.bincount(y).max())) > 1:
+        splitter = StratifiedGroupKFold(count, shuffle=True, random_state=seed)
+        with warnings.catch_warnings(action="ignore"):  # of a class with fewer samples than folds
+            for fold, (_, test) in enumerate(splitter.split(y, y, groups)):
+                folds[test] = fold
+    return folds
 
 
-def splits(folds: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
-    """The rows to train on and the rows to test, for each fold."""
-    tested = np.unique(folds[folds != NEVER_TESTED])
-    return [(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in tested]
+class Calibration:
+    """Temperature scaling at even prior odds: probabilities as sharp as some held-out scores and their truth allow."""
+
+    def __init__(self, scores: np.ndarray, y: np.ndarray) -> None:
+        self._doubt = 1 / (len(y) + 2)  # after Platt: no error in n samples is no certainty
+        targets, evenly = self._doubted(np.eye(scores.shape[1])[y]), 1 / np.bincount(y)[y]
+        spread = max(float((scores - scores.mean(axis=1, keepdims=True)).std()), 1e-12)
+
+        def log_loss(log_sharpness: float) -> float:
+            logs = log_softmax(scores * np.exp(log_sharpness) / spread, axis=1)
+            return -float(evenly @ (targets * logs).sum(axis=1))
+
+        best = minimize_scalar(log_loss, bounds=(-8, 8), method="bounded")
+        self.sharpness, self.log_loss = np.exp(best.x) / spread, best.fun
+
+    def _doubted(self, probabilities: np.ndarray) -> np.ndarray:
+        return probabilities * (1 - self._doubt) + self._doubt / probabilities.shape[1]
+
+    def __call__(self, scores: np.ndarray) -> np.ndarray:
+        return self._doubted(softmax(scores * self.sharpness, axis=1))
 
 
-@dataclass(frozen=True)
-class Figure:
-    """A share, with its 95% interval."""
+class CrossValidation(Generic[M]):
+    """`fit` learns a model from the rows that it is given. Classes are numbered from 0.
 
-    value: float
-    low: float
-    high: float
-
-    def __str__(self) -> str:
-        return f"{self.value:.1%} (95% interval {self.low:.0%} to {self.high:.0%})"
-
-
-def wilson(share: float, count: float) -> Figure:
-    count = max(round(count), 1)
-    low, high = binomtest(round(share * count), count).proportion_ci(method="wilson")
-    return Figure(float(share), min(low, share), max(high, share))
-
-
-def accuracies(y: np.ndarray, predicted: np.ndarray, groups: np.ndarray, seed: int) -> tuple[Figure, Figure]:
-    """Accuracy and balanced accuracy.
-
-    Samples of one author or work err together, so the interval is that of a bootstrap over whole groups,
-    and never narrower than Wilson's for independent samples.
+    Attributes:
+        models: One for each of `splits`.
+        scores: Each sample's, under the model that did not see it; NaN where it was never tested.
     """
-    groups, y_codes = np.unique(groups, return_inverse=True)[1], np.unique(y, return_inverse=True)[1]
-    tested = np.zeros((groups.max() + 1, y_codes.max() + 1))
-    right = tested.copy()
-    np.add.at(tested, (groups, y_codes), 1)
-    np.add.at(right, (groups, y_codes), y == predicted)
-    random = np.random.default_rng(seed)
-    draws = np.zeros((500, len(tested)))
-    strata = tested.argmax(axis=1)
-    for stratum in np.unique(strata):
-        members = np.flatnonzero(strata == stratum)
-        count = max(len(members) - 1, 1)  # drawing one fewer undoes the bootstrap's bias with few groups
-        draws[:, members] = random.multinomial(count, np.full(len(members), 1 / len(members)), 500)
-        draws[:, members] *= len(members) / count
-    draws[0] = 1
-    hits, totals = draws @ right, draws @ tested
-    by_class = np.divide(hits, totals, out=np.full_like(hits, np.nan), where=totals > 0)
-    effective = tested.shape[1] ** 2 / (1 / totals[0]).sum()
 
-    def figure(values: np.ndarray, count: float) -> Figure:
-        plain, (low, high) = wilson(values[0], count), np.percentile(values, [2.5, 97.5])
-        return Figure(plain.value, min(low, plain.low), max(high, plain.high))
+    def __init__(self, fit: Callable[..., M], X: sparse.csr_array, y: np.ndarray, folds: np.ndarray) -> None:
+        self._fit, self._X, self.y, self.folds = fit, X, y, folds
+        self.tested = np.flatnonzero(folds != NEVER_TESTED)
+        self.splits = list(PredefinedSplit(folds).split())
+        self.models = [fit(train) for train, _ in self.splits]
+        self.scores = np.full((len(y), y.max() + 1), np.nan)
+        for model, (_, test) in zip(self.models, self.splits, strict=True):
+            self.scores[test] = self._scores(model, test)
 
-    return figure(hits.sum(1) / totals.sum(1), len(y)), figure(np.nanmean(by_class, axis=1), effective)
+    def _scores(self, model: M, rows: np.ndarray) -> np.ndarray:
+        """A class that the model has not seen gets the lowest score."""
+        known = model.scores(self._X[rows])
+        scores = np.tile(known.min(axis=1, keepdims=True), self.y.max() + 1)
+        scores[:, model.classes_] = known
+        return scores
 
+    def calibration(self) -> Calibration:
+        """For samples outside the cross-validation."""
+        return Calibration(self.scores[self.tested], self.y[self.tested])
 
-def probabilities(scores: np.ndarray, held_out: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """Scores as probabilities at even prior odds, as sharp as the held-out scores and their truth `y` allow."""
-    if not len(y):
-        return np.full_like(scores, 1 / scores.shape[1])
-    spread = max(float((held_out - held_out.mean(axis=1, keepdims=True)).std()), 1e-12)
-    doubt = 1 / (len(y) + 2)  # as in Platt's method: no error among n samples does not make for certainty
-    targets = np.eye(scores.shape[1])[y] * (1 - doubt) + doubt / scores.shape[1]
-    weights = 1 / np.bincount(y)[y]
-
-    def loss(sharpness: float) -> float:
-        return -float(weights @ (targets * log_softmax(held_out * np.exp(sharpness) / spread, axis=1)).sum(1))
-
-    best = minimize_scalar(loss, bounds=(-8, 8), method="bounded").x
-    return softmax(scores * np.exp(best) / spread, axis=1) * (1 - doubt) + doubt / scores.shape[1]
-
-
-def held_out_probabilities(scores: np.ndarray, y: np.ndarray, folds: np.ndarray) -> np.ndarray:
-    """The same for the held-out samples themselves. No fold is calibrated on itself."""
-    result = np.full_like(scores, np.nan)
-    for train, test in splits(folds):
-        if len(others := train[folds[train] != NEVER_TESTED]):
-            result[test] = probabilities(scores[test], scores[others], y[others])
-    return result
+    def probabilities(self) -> np.ndarray:
+        """Of the held-out samples. A fold is calibrated on the others, under models that saw neither it nor them."""
+        inner = {fold: np.full_like(self.scores, np.nan) for fold in np.unique(self.folds[self.tested])}
+        for pair in combinations(inner, 2):
+            train = np.flatnonzero(~np.isin(self.folds, pair))
+            if len(set(self.y[train])) > 1:
+                model = self._fit(train)
+                for outer, other in (pair, pair[::-1]):
+                    if len(rows := np.flatnonzero((self.folds == other) & np.isin(self.y, model.classes_))):
+                        inner[outer][rows] = self._scores(model, rows)
+        result = np.full_like(self.scores, np.nan)
+        for fold, scores in inner.items():
+            if (scored := ~np.isnan(scores[:, 0])).any():
+                test = self.folds == fold
+                result[test] = Calibration(scores[scored], self.y[scored])(self.scores[test])
+        return result

@@ -4,15 +4,13 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
 
-from chat_db.learners.winnow_loop import EPOCHS, MARGIN, RATE, multipliers, scaled, scaling, train
+from chat_db.learners.base import Classifier, both_sides
+from chat_db.learners.winnow_training import EPOCHS, MARGIN, RATE, standardise, train
 
 
-class BalancedWinnow(ClassifierMixin, BaseEstimator):
+class BalancedWinnow(Classifier):
     """Keeps a positive and a negative weight per feature, and multiplies them up and down on mistakes.
 
     Inputs are standardised on the training data, since raw frequencies are too small to move the weights.
@@ -33,31 +31,20 @@ class BalancedWinnow(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        inputs, labels = validate_data(self, X, y, dtype=np.float64)
-        check_classification_targets(labels)
-        self.classes_, codes = np.unique(labels, return_inverse=True)
-        if len(self.classes_) < 2:
-            raise ValueError("Winnow needs two classes or more, and got only one class.")
-        random = check_random_state(self.random_state)
-        self.mean_, self.scale_ = scaling(inputs, 1 / np.bincount(codes)[codes])
-        inputs = scaled(inputs, self.mean_, self.scale_)
-        members = [np.flatnonzero(codes == code) for code in range(len(self.classes_))]
-        turns = -(-self.epochs * len(codes) // len(members))
-        drawn = [np.resize(random.permutation(rows), turns) for rows in members]
-        order = random.permutation(np.concatenate(drawn))
-        weights = []
-        for code in [1] if len(members) == 2 else range(len(members)):
-            signed = inputs * np.where(codes == code, 1.0, -1.0)[:, None]
-            weights.append(train(signed, multipliers(signed, self.rate), order, self.margin))
-        self.coef_, self.intercept_ = np.array(weights)[:, :-1], np.array(weights)[:, -1]
+        inputs, codes = self._validated(X, y)
+        random, classes = check_random_state(self.random_state), np.arange(len(self.classes_))
+        evenly = 1 / np.bincount(codes)[codes]
+        self.mean_ = np.average(inputs, axis=0, weights=evenly)
+        self.variance_ = np.average((inputs - self.mean_) ** 2, axis=0, weights=evenly)
+        turns = -(-self.epochs * len(codes) // len(classes))
+        drawn = [np.resize(random.permutation(np.flatnonzero(codes == code)), turns) for code in classes]
+        order = np.column_stack(drawn).ravel()  # the classes take turns
+        signs = np.where(codes[order] == classes[len(classes) == 2 :, None], 1, -1)
+        scores = standardise(inputs, self.mean_, self.variance_).astype(np.float32)
+        weights = train(scores[None, order], signs, self.rate, self.margin, epochs=1).astype(float)
+        self.coef_, self.intercept_ = weights[:, :-1], weights[:, -1]
         return self
 
-    def decision_function(self, X: ArrayLike) -> np.ndarray:
-        check_is_fitted(self)
-        inputs = scaled(validate_data(self, X, dtype=np.float64, reset=False), self.mean_, self.scale_)
-        scores = inputs[:, :-1] @ self.coef_.T + self.intercept_
-        return scores[:, 0] if len(self.classes_) == 2 else scores
-
-    def predict(self, X: ArrayLike) -> np.ndarray:
-        scores = self.decision_function(X)
-        return self.classes_[(scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(axis=1)]
+    def _scores(self, inputs: np.ndarray) -> np.ndarray:
+        weights = np.column_stack([self.coef_, self.intercept_])
+        return standardise(inputs, self.mean_, self.variance_) @ both_sides(weights).T

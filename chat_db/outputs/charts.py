@@ -3,19 +3,17 @@
 import io
 import textwrap
 import threading
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
+from chat_db.files import file_stem
 from chat_db.outputs import landscapes, plots
-from chat_db.outputs.files import file_stem, replacing
-from chat_db.studies import exhibits
-from chat_db.studies.exhibits import Chart
-from chat_db.studies.runs import Result
+from chat_db.studies.core import exhibits
+from chat_db.studies.core.exhibits import Chart
 
 DRAWERS: dict[type[Chart], Callable[[Figure, Any], None]] = {
     exhibits.Curves: plots.curves,
@@ -39,7 +37,7 @@ STYLE: dict[Any, Any] = {
     "legend.frameon": False,
     "svg.hashsalt": "chat-db",
 }
-_SAVING: dict[str, Any] = {"png": {"pil_kwargs": {"compress_level": 3}}, "svg": {"metadata": {"Date": None}}}
+_SAVING: dict[str, Any] = {"svg": {"metadata": {"Date": None}}, "png": {"pil_kwargs": {"compress_level": 3}}}
 _DRAWING = threading.Lock()  # matplotlib's settings are global
 
 
@@ -60,14 +58,15 @@ def render(chart: Chart, *formats: str) -> list[bytes]:
         return contents
 
 
-def save_charts(result: Result, folder: Path) -> list[Path]:
-    """Writes each chart as PNG and SVG, in place of those of the study's earlier runs."""
-    folder.mkdir(parents=True, exist_ok=True)
-    written = []
-    for chart in result.exhibits():
-        if isinstance(chart, Chart):
-            for format, content in zip(("png", "svg"), render(chart, "png", "svg"), strict=True):
-                written.append(folder / f"{file_stem(result.name)}.{chart.name}.{format}")
-                with replacing(written[-1]) as draft:
-                    draft.write_bytes(content)
-    return written
+def pictures(study: str, shown: Iterable[object]) -> dict[str, bytes]:
+    """The charts among a study's exhibits as PNG and SVG, by the names of their files."""
+    return {
+        file_name(study, chart, format): content
+        for chart in shown
+        if isinstance(chart, Chart)
+        for format, content in zip(_SAVING, render(chart, *_SAVING), strict=True)
+    }
+
+
+def file_name(study: str, chart: Chart, format: str) -> str:
+    return f"{file_stem(study)}.{chart.name}.{format}"

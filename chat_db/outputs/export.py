@@ -10,13 +10,11 @@ import polars as pl
 
 from chat_db.errors import ChatDbError, did_you_mean
 from chat_db.outputs import formats, provenance, targets
-from chat_db.service import freshness
-from chat_db.store import schema
+from chat_db.store import freshness, schema
 from chat_db.store.database import Database
 from chat_db.store.query import to_frame, without_last_semicolon
 from chat_db.store.relations import result_tables
-from chat_db.store.schema import Connection
-from chat_db.store.sqltext import identifier
+from chat_db.store.sqltext import Connection, identifier
 
 
 @dataclass(frozen=True)

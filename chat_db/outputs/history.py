@@ -5,9 +5,9 @@ from typing import Any
 
 import polars as pl
 
-from chat_db.service import movement
-from chat_db.store.schema import Connection
-from chat_db.studies.exhibits import Curves
+from chat_db.outputs import movement
+from chat_db.store.sqltext import Connection
+from chat_db.studies.core.exhibits import Curves
 
 RUNS = 30  # the latest that are shown
 LINES = 6

@@ -12,7 +12,7 @@ from matplotlib.text import Text
 from scipy.cluster.hierarchy import dendrogram
 
 from chat_db.outputs.plots import DARK_GREY, GREY, PALETTE, left_to_right, short
-from chat_db.studies.exhibits import Map, Tree
+from chat_db.studies.core.exhibits import Map, Tree
 
 SHAPES = "osD^vPX"  # one fewer than the colours, so that no combination comes twice in 56
 MAX_GROUPS = 30

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from chat_db.studies.exhibits import Bars, Curves, Grid, Shares, Strips
+from chat_db.studies.core.exhibits import Bars, Curves, Grid, Shares, Strips
 
 PALETTE = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#000000"]
 MARKERS = "osD^vPX<>"

@@ -9,10 +9,9 @@ from typing import Any
 
 import polars as pl
 
-from chat_db.service import freshness
-from chat_db.store import relations
-from chat_db.store.schema import Connection
-from chat_db.studies import inputs
+from chat_db.store import fingerprints, freshness, relations
+from chat_db.store.inputs import Inputs
+from chat_db.store.sqltext import Connection
 
 About = dict[str, Any]
 
@@ -20,9 +19,9 @@ About = dict[str, Any]
 def describe(connection: Connection, source: str, run_ids: list[int]) -> About:
     """The source, the corpus as it is now, and each of the runs with its state."""
     saved = {each.name: each for each in freshness.check(connection)} if run_ids else {}
-    labels = [name for name in inputs.columns(connection) if name not in ("document_id", "file")]
-    digest, documents, words = inputs.fingerprint(
-        connection, inputs.Inputs(labels=labels, families=["affixes", "stems"])
+    labels = [name for name in fingerprints.columns(connection) if name not in ("document_id", "file")]
+    digest, documents, words = fingerprints.of_texts(
+        connection, Inputs(labels=labels, families=["affixes", "stems"])
     )
     runs = connection.sql("from runs order by run_id").pl().filter(pl.col("run_id").is_in(run_ids)).to_dicts()
     for run in runs:
@@ -47,15 +46,42 @@ def warnings(about: About) -> list[str]:
     return [f"The result of '{study}' is stale. {warning}" for study, warning in stale.items()]
 
 
+def stale_behind(connection: Connection, query: str, frame: pl.DataFrame) -> list[str]:
+    """A sentence for each stale study whose latest run a query has read."""
+    run_ids = runs_behind(connection, query, frame)
+    stale = (
+        [each for each in freshness.check(connection) if each.due and each.run_id in run_ids]
+        if run_ids
+        else []
+    )
+    return [f"The result of '{each.name}' is stale. {each.warning}" for each in stale]
+
+
 def runs_behind(connection: Connection, query: str, frame: pl.DataFrame) -> list[int]:
     """The runs that a query's rows name, or else all that it could have read."""
     runs = connection.sql("select run_id, study, is_latest from runs").pl()
+    if runs.is_empty():
+        return []
     if "run_id" in frame.columns and frame["run_id"].dtype.is_integer():
         return frame["run_id"].drop_nulls().unique().to_list()
-    named = set(re.findall(r"\w+", query.lower()))
+    reached = _reached(connection, query)
+    runs = runs if "history" in reached else runs.filter("is_latest")
+    studies = frame["study"] if frame.schema.get("study") == pl.String else pl.Series(dtype=pl.String)
+    if len(named := runs.filter(pl.col("study").is_in(studies.implode()))):
+        return named["run_id"].to_list()
     results = {name for name, each in relations.relations().items() if each.layer == "results"}
-    if "history" not in named:
-        runs = runs.filter("is_latest")
-    if "study" in frame.columns and frame["study"].dtype == pl.String:
-        return runs.filter(pl.col("study").is_in(frame["study"].implode()))["run_id"].to_list()
-    return runs["run_id"].to_list() if named & {"history", *results} else []
+    return runs["run_id"].to_list() if reached & {"history", *results} else []
+
+
+def _reached(connection: Connection, query: str) -> set[str]:
+    """The names in a query, and in the user's own views and macros that it names, to any depth."""
+    definitions = connection.execute("""
+        select view_name, sql from duckdb_views() where database_name = 'chat'
+        union all select function_name, macro_definition from duckdb_functions() where database_name = 'chat'
+    """).fetchall()
+    waiting = [(name.lower(), text) for name, text in definitions if name not in relations.relations()]
+    text = query.lower()
+    while found := [each for each in waiting if re.search(rf"(?<!\w){re.escape(each[0])}(?!\w)", text)]:
+        waiting = [each for each in waiting if each not in found]
+        text += " " + " ".join(definition for _, definition in found).lower()
+    return set(re.findall(r"\w+", text))

@@ -2,25 +2,24 @@
 
 import base64
 import json
+import tempfile
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from chat_db import templating
 from chat_db.errors import ChatDbError
-from chat_db.outputs import history, targets, templating
-from chat_db.outputs.cells import Links
-from chat_db.outputs.charts import render
-from chat_db.outputs.files import file_stem
-from chat_db.outputs.names import proper_names
-from chat_db.service import freshness
-from chat_db.service.freshness import SavedStudy
+from chat_db.outputs import charts as drawing
+from chat_db.outputs import export, formats, history, targets, workbook
+from chat_db.store import freshness
 from chat_db.store.database import Database
-from chat_db.store.schema import Connection
-from chat_db.studies import runs
-from chat_db.studies.exhibits import Chart, Exhibit
-from chat_db.studies.runs import Result
+from chat_db.store.freshness import SavedStudy
+from chat_db.studies.core import runs
+from chat_db.studies.core.exhibits import Chart, Exhibit
+from chat_db.studies.core.runs import Result
+from chat_db.templating.cells import Links
 
 MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png"}
 
@@ -29,21 +28,15 @@ MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png"}
 class Section:
     """All that is shown of one study."""
 
+    database: Database
     saved: SavedStudy
     result: Result | None
     steps: list[history.Step]
     names: list[str]
 
-    @classmethod
-    def load(cls, connection: Connection, saved: SavedStudy) -> "Section":
-        if saved.run_id is None:
-            return cls(saved, None, [], [])
-        result = runs.load(connection, saved.name)
-        return cls(saved, result, history.steps(connection, saved.name), proper_names(connection))
-
     @cached_property
     def exhibits(self) -> list[Exhibit]:
-        return [each for each in self.result.exhibits() if len(each.frame)] if self.result else []
+        return self.result.exhibits() if self.result else []
 
     @cached_property
     def history_chart(self) -> Chart | None:
@@ -58,7 +51,41 @@ class Section:
         return json.loads(self.result.run[column]) if self.result else {}
 
     def chart_file(self, chart: Chart, format: str) -> str:
-        return f"{file_stem(self.saved.name)}.{chart.name}.{format}"
+        return drawing.file_name(self.saved.name, chart, format)
+
+    @cached_property
+    def pictures(self) -> dict[str, bytes]:
+        """Each chart in each format, under its `chart_file`."""
+        return drawing.pictures(self.saved.name, self.charts)
+
+    def download(self, table: Exhibit | None, format: str | None) -> tuple[str, bytes]:
+        """The name and the content of a file of one table, or without one of all the study's results."""
+        name, format = self.saved.name, formats.choose(None, format if table else None)
+        with self.database.read() as connection:
+            content = export.of_study(connection, name)
+        if content.about["runs"][0]["run_id"] != self.saved.run_id:
+            raise ChatDbError("The study has been run again meanwhile. Go back and reload the page.")
+        with tempfile.TemporaryDirectory(prefix="chat-db-") as folder:
+            path = Path(folder, "download")
+            if table:
+                name = f"{name} {table.title}"
+                formats.write("table", table.frame, content.about | {"table": table.title}, path, format)
+            else:
+                workbook.write(content.tables, content.about, path)
+            name = f"STALE {name}" if self.saved.due else name
+            return targets.file_name(name, formats.ENDINGS[format]), path.read_bytes()
+
+
+def sections(database: Database, study: str | None) -> list[Section]:
+    """That of the named study, or those of all."""
+    with database.read() as connection:
+        names = [name for (name,) in connection.execute(templating.NAMES).fetchall()]
+        saved = freshness.check(connection, study)
+        results = {each: runs.load(connection, each.name) for each in saved if each.run_id}
+        return [
+            Section(database, each, results.get(each), history.steps(connection, each.name), names)
+            for each in saved
+        ]
 
 
 @dataclass(frozen=True)
@@ -71,27 +98,20 @@ def report(
     database: Database, study: str | None, path: Path | None, charts: Path | None = None, force: bool = False
 ) -> Report:
     """Writes the page, with its charts inside it, and a copy of each chart into the folder `charts`."""
-    with database.read() as connection:
-        sections = [Section.load(connection, each) for each in freshness.check(connection, study)]
-    if not sections:
+    if not (shown := sections(database, study)):
         raise ChatDbError("There are no saved studies to report on. Run one first, or try `chat-db demo`.")
     path = path or Path(targets.file_name(study or "report", "html"))
     if path.suffix.lower() not in (".html", ".htm"):
         raise ChatDbError(f"A report is a web page, so end {path} in .html. A browser prints it as PDF.")
     targets.require_free(database, [path], force)
-    pictures = {
-        section.chart_file(chart, format): content
-        for section in sections
-        for chart in section.charts
-        for format, content in zip(MEDIA_TYPES, render(chart, *MEDIA_TYPES), strict=True)
-    }
+    pictures = {name: content for section in shown for name, content in section.pictures.items()}
 
     def embedded(section: Section, chart: Chart, format: str) -> str:
         content = base64.b64encode(pictures[section.chart_file(chart, format)]).decode()
         return f"data:{MEDIA_TYPES[format]};base64,{content}"
 
     page = templating.environment().get_template("report.html")
-    html = page.render(sections=sections, chart_address=embedded, links=Links(), now=datetime.now(UTC))
+    html = page.render(sections=shown, chart_address=embedded, links=Links(), now=datetime.now(UTC))
     contents = {path: html.encode()}
     if charts:
         charts.mkdir(parents=True, exist_ok=True)
@@ -99,5 +119,5 @@ def report(
     with targets.writing(database, list(contents), force) as drafts:
         for draft, content in zip(drafts, contents.values(), strict=True):
             draft.write_bytes(content)
-    stale = [each.saved for each in sections if each.saved.warning]
+    stale = [each.saved for each in shown if each.saved.warning]
     return Report(list(contents), [f"Study '{each.name}' ({each.state}): {each.warning}" for each in stale])

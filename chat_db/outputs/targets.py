@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from chat_db.errors import ChatDbError
-from chat_db.outputs.files import replacing
+from chat_db.files import replacing
 from chat_db.store.database import Database
 
 

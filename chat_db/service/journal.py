@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
-from chat_db.outputs.files import replacing
+from chat_db.files import replacing
 
 FILE = ".refreshes.json"
 KEPT = 30

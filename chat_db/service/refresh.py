@@ -7,7 +7,6 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
 
 import duckdb
 import polars as pl
@@ -15,14 +14,15 @@ import polars as pl
 from chat_db.errors import ChatDbError
 from chat_db.ingest.report import IngestReport
 from chat_db.ingest.sync import rescan
-from chat_db.service import freshness, journal, movement, saved
-from chat_db.service.freshness import SavedStudy
+from chat_db.outputs import movement
+from chat_db.service import journal, publishing
+from chat_db.store import freshness
 from chat_db.store.database import Database
-from chat_db.store.schema import Connection
+from chat_db.store.freshness import SavedStudy
+from chat_db.store.sqltext import Connection
 from chat_db.studies import study_class
-
-if TYPE_CHECKING:
-    from chat_db.studies.runs import Result
+from chat_db.studies.core import runs
+from chat_db.studies.core.runs import Result
 
 
 @dataclass
@@ -30,9 +30,16 @@ class Attempt:
     """What became of one saved study."""
 
     before: SavedStudy
-    result: "Result | None" = None
+    result: Result | None = None
     error: str | None = None
     moved: list[str] = field(default_factory=list)
+
+    @property
+    def is_news(self) -> bool:
+        return bool(self.result) or (self.error, self.before.due) != (
+            self.before.error,
+            self.before.stored_due,
+        )
 
 
 @dataclass
@@ -105,37 +112,37 @@ def _refresh(database: Database, everything: bool) -> RefreshReport:
     with database.read() as connection:
         studies = freshness.check(connection)
     attempts = [_attempt(database, each) if each.due or everything else Attempt(each) for each in studies]
-    report = RefreshReport(corpus, attempts)
-    if news := [each for each in attempts if each.result or each.error != each.before.error]:
+    drawing = publishing.Drawing(database)
+    if news := [each for each in attempts if each.is_news]:
         with database.write() as connection:
             for each in news:
                 _record(connection, each)
-            # Before the new results are published: an interruption may cost a chart, but leaves no old one.
-            saved.delete_charts(database, [each.before.name for each in news if each.result])
-        report.chart_problems = _draw(database, [each.result for each in news if each.result])
-    return report
+                if each.result:
+                    drawing.draw(each.result)
+    for each in attempts:
+        if not each.result and publishing.has_older_charts(database, each.before):
+            with database.read() as connection:
+                drawing.draw(runs.load(connection, each.before.name))
+    drawing.put_in_place()
+    return RefreshReport(corpus, attempts, drawing.problems)
 
 
 def _attempt(database: Database, study: SavedStudy) -> Attempt:
     if study.fault:
         return Attempt(study, error=study.fault)
-    from chat_db.studies import runs
-
     database.progress.say(f"Running '{study.name}'...")
     try:
         definition = study_class(study.kind).parse(json.loads(study.parameters))
-        return Attempt(study, result=runs.compute(database, definition, study.name))
+        return Attempt(study, result=runs.compute(database, definition))
     except Exception as error:  # whatever it is, the other studies go on
         return Attempt(study, error=_cause(error))
 
 
 def _record(connection: Connection, attempt: Attempt) -> None:
     if attempt.result:
-        from chat_db.studies import runs
-
         connection.begin()
         try:
-            attempt.result = runs.store(connection, attempt.result)
+            attempt.result = runs.store(connection, attempt.result, attempt.before.name)
         except (duckdb.IOException, duckdb.FatalException):  # the disk's fault, and not the study's
             raise
         except duckdb.Error as error:
@@ -155,25 +162,13 @@ def _record(connection: Connection, attempt: Attempt) -> None:
     )
 
 
-def _moved(connection: Connection, before: SavedStudy, result: "Result") -> list[str]:
+def _moved(connection: Connection, before: SavedStudy, result: Result) -> list[str]:
     if before.run_id is None:
         return []
     lines = movement.between(
         movement.outcome(connection, before.run_id), movement.outcome(connection, result.run["run_id"])
     )
     return lines if before.finding == result.finding else [f"Before: {before.finding}", *lines]
-
-
-def _draw(database: Database, results: "list[Result]") -> list[str]:
-    problems = []
-    for result in results:
-        from chat_db.outputs.charts import save_charts
-
-        try:
-            save_charts(result, database.folder / "charts")
-        except Exception as error:  # the result itself is safe
-            problems.append(f"The charts of '{result.name}' could not be saved: {_cause(error)}")
-    return problems
 
 
 def _cause(error: BaseException) -> str:

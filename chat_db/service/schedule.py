@@ -4,62 +4,89 @@ Each refresh is a child process: the serving process has to stay a reader, becau
 connections would drop the lock that a write holds. A crash then costs one refresh and not the service.
 """
 
+import re
 import subprocess
 import sys
 import threading
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from apscheduler.schedulers.background import BackgroundScheduler
+from croniter import CroniterBadDateError, CroniterError, croniter
 
 from chat_db.errors import ChatDbError
-from chat_db.service import journal, triggers
+from chat_db.service import journal
 
-DEFAULT_INTERVAL = "1h"
+UNITS = {"seconds": 1, "minutes": 60, "hours": 3600, "days": 86400, "weeks": 604800}
+TICK = 0.5  # seconds between looks at the clock, which jumps when the computer has slept
+
+
+def interval(text: str) -> timedelta:
+    parts = re.fullmatch(r"(\d{1,4}(?:\.\d+)?) ?([a-z]+)", text.strip().lower())
+    seconds = [float(parts[1]) * size for unit, size in UNITS.items() if parts and unit.startswith(parts[2])]
+    if not seconds or seconds[0] < 1:
+        raise ChatDbError(f"--every takes an interval such as 30m, 1h or 2d, or never; not '{text}'.")
+    return timedelta(seconds=seconds[0])
+
+
+def next_by_cron(line: str, now: datetime) -> datetime:
+    """By the clock on the wall, so that a time which comes twice when the clocks go back counts once."""
+    try:
+        if not line.strip().startswith("@") and len(line.split()) != 5:
+            raise CroniterError(f"it has {len(line.split())} fields")
+        wall = croniter(line.strip(), now.astimezone().replace(tzinfo=None), implement_cron_bug=True)
+        while (time := wall.get_next(datetime).astimezone()) <= now:
+            pass
+    except CroniterBadDateError as error:
+        raise ChatDbError(f"The cron line '{line}' names a day that never comes.") from error
+    except CroniterError as error:
+        raise ChatDbError(
+            f"'{line}' is no cron line: {error}. It takes minute, hour, day, month and weekday: "
+            '"30 2 * * 0" is 2:30 on Sundays.'
+        ) from error
+    return time
 
 
 class Schedule:
-    """An interval begins with a refresh at once; a cron line waits for its time."""
+    """An interval begins with a refresh at once; a cron line waits for its time. A missed one is made up for, once."""
 
     def __init__(self, folder: Path, every: str | None = None, cron: str | None = None) -> None:
         if every is not None and cron is not None:
             raise ChatDbError("Give --every or --cron, not both.")
-        self.folder = folder
+        self.folder, self._cron = folder, cron
         self.running_since: datetime | None = None
+        self.next_run: datetime | None = None
         self.crash: str | None = None  # why the last refresh ended without an entry in the journal
         self._child: subprocess.Popen[bytes] | None = None
-        self._stopped = False
-        self._guard = threading.Lock()
-        # A refresh that was missed while the computer slept is made up for, once.
-        self._scheduler = BackgroundScheduler(job_defaults={"coalesce": True, "misfire_grace_time": None})
-        now = datetime.now(UTC)
+        self._stopped, self._guard = threading.Event(), threading.Lock()
         if cron is not None:
-            trigger = triggers.cron(cron)
-            if trigger.get_next_fire_time(None, now) is None:
-                raise ChatDbError(f"The cron line '{cron}' names a day that never comes.")
-            self.description = f"by the cron line {cron}"
-            self._scheduler.add_job(self.refresh, trigger, id="refresh")
+            self.description, self.next_run = (
+                f"by the cron line {cron}",
+                next_by_cron(cron, datetime.now(UTC)),
+            )
         elif every == "never":
             self.description = "only when asked"
         else:
-            every = DEFAULT_INTERVAL if every is None else every
-            self.description = f"every {every}"
-            self._scheduler.add_job(self.refresh, triggers.interval(every), id="refresh", next_run_time=now)
-
-    @property
-    def next_run(self) -> datetime | None:
-        return getattr(self._scheduler.get_job("refresh"), "next_run_time", None)
+            every = "1h" if every is None else every
+            self.description, self.next_run, self._interval = (
+                f"every {every}",
+                datetime.now(UTC),
+                interval(every),
+            )
 
     def start(self) -> None:
-        self._scheduler.start()
+        threading.Thread(target=self._keep_time, daemon=True).start()
+
+    def _keep_time(self) -> None:
+        while self.next_run and not self._stopped.wait(TICK):
+            if (now := datetime.now(UTC)) >= self.next_run:
+                self.next_run = next_by_cron(self._cron, now) if self._cron else now + self._interval
+                self.refresh()
 
     def stop(self) -> None:
         """Ends the schedule and any refresh, which leaves the warehouse as it was last published."""
         with self._guard:
-            self._stopped = True
+            self._stopped.set()
             child = self._child
-        if self._scheduler.running:
-            self._scheduler.shutdown(wait=False)
         if child:
             child.terminate()
             child.wait()
@@ -67,7 +94,7 @@ class Schedule:
     def refresh(self) -> None:
         """Starts a refresh, unless one is running, and returns at once. Its output is the service's log."""
         with self._guard:
-            if self._child or self._stopped:
+            if self._child or self._stopped.is_set():
                 return
             before = journal.read(self.folder)
             command = [sys.executable, "-P", "-m", "chat_db", "-w", str(self.folder), "refresh"]

@@ -7,13 +7,14 @@ import polars as pl
 
 from chat_db import readers
 from chat_db.errors import ChatDbError
-from chat_db.hebrew.lexicon import Lexicon
-from chat_db.ingest import roots, sources, vocabulary
+from chat_db.ingest import roots, sources, upkeep
 from chat_db.readers.model import SourceFile
-from chat_db.service import freshness, journal
-from chat_db.service.freshness import SavedStudy
+from chat_db.service import journal
+from chat_db.store import freshness
 from chat_db.store.database import Database
-from chat_db.store.schema import Connection
+from chat_db.store.freshness import SavedStudy
+from chat_db.store.sqltext import Connection
+from chat_db.wording import counted
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,12 @@ class Status:
     paths: list[Path]  # those that refresh looks at
     waiting: list[str]  # what a refresh would take in
     saved: list[SavedStudy]
-    last_refresh: journal.Entry | None
+    refreshes: list[journal.Entry]  # the latest first
     problems: list[str]
+
+    @property
+    def last_refresh(self) -> journal.Entry | None:
+        return next(iter(self.refreshes), None)
 
     @property
     def studies(self) -> pl.DataFrame:
@@ -41,26 +46,17 @@ class Status:
         return ", ".join(counted(*part) for part in parts) + "."
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def status(database: Database) -> Status:
     """Looks, and changes nothing. A file is read only if its size or time has changed."""
-    last = next(iter(journal.read(database.folder)), None)
+    refreshes = journal.read(database.folder)
     with database.read() as connection:
         works = connection.sql("from works order by work").pl()
         (authors,) = connection.execute("select count(distinct author) from store.labels").fetchall()[0]
         paths = sorted(roots.load(connection))
-        waiting, problems = _on_disk(connection, database.folder, last or journal.Entry())
+        waiting, problems = _on_disk(connection, database.folder, next(iter(refreshes), journal.Entry()))
         saved = freshness.check(connection)
     problems += [f"Study '{each.name}' failed: {each.failure}" for each in saved if each.failure]
-    return Status(works, authors, paths, waiting, saved, last, list(dict.fromkeys(problems)))
-
-
-def corrections_wait(connection: Connection, folder: Path) -> bool:
-    """Whether the stored words are no longer those that the correction files ask for."""
-    return not vocabulary.is_current(connection, Lexicon.load(folder))
+    return Status(works, authors, paths, waiting, saved, refreshes, list(dict.fromkeys(problems)))
 
 
 def _on_disk(connection: Connection, folder: Path, last: journal.Entry) -> tuple[list[str], list[str]]:
@@ -69,8 +65,8 @@ def _on_disk(connection: Connection, folder: Path, last: journal.Entry) -> tuple
     problems = [each for each in last.problems if not each.startswith("Study '")]  # those are looked at anew
     ingested = roots.load(connection)
     try:
-        if ingested and corrections_wait(connection, folder):
-            waiting.append("The corrections or word lists have changed.")
+        if reason := upkeep.outdated(connection, folder):
+            waiting.append(reason)
         found = roots.find(dict(ingested), list(ingested), None, folder)
     except ChatDbError as error:
         return waiting, [*problems, str(error)]

@@ -16,12 +16,12 @@ import tomli_w
 from chat_db.decoding import decode
 from chat_db.errors import ChatDbError, did_you_mean
 from chat_db.outputs.targets import writing
-from chat_db.service import freshness
+from chat_db.store import fingerprints, freshness
 from chat_db.store.database import Database
-from chat_db.store.schema import Connection
-from chat_db.studies import KINDS, runs, study_class
-from chat_db.studies.base import Study
-from chat_db.studies.inputs import fingerprint
+from chat_db.store.sqltext import Connection
+from chat_db.studies import KINDS, study_class
+from chat_db.studies.core import runs
+from chat_db.studies.core.study import Study
 
 HEADER = "# Studies for chat-db. Repeat them with `chat-db studies load FILE`, then `chat-db refresh`.\n"
 RECORDED = ["finding", "fingerprint", "versions"]
@@ -102,8 +102,7 @@ def _entry(number: int, table: dict[str, Any]) -> Entry:
     try:
         if has_double:
             raise ChatDbError("An option is given twice, in two spellings.")
-        if not (isinstance(name, str) and name.strip() and name.isprintable() and len(name) <= 100):
-            raise ChatDbError('It needs a name of 1 to 100 visible characters, such as name = "meyuchasot".')
+        runs.check_name(name)
         if not isinstance(kind, str):
             raise ChatDbError(f"It needs a kind. {did_you_mean('', KINDS)}")
         if not isinstance(recorded, dict) or recorded.keys() - RECORDED:
@@ -120,11 +119,11 @@ def load(database: Database, path: Path, replace: bool = False) -> pl.DataFrame:
     database.require()
     with database.exclusive():
         with database.read() as connection:
-            saved = {each.name: (each.kind, each.parameters) for each in freshness.check(connection)}
+            saved = runs.saved(connection)
             texts = [_compare_inputs(connection, path, each) for each in entries]
         actions = {}
         for each in entries:
-            same = saved.get(each.name) == (each.study.kind, each.study.model_dump_json())
+            same = saved.get(each.name) == each.study
             actions[each.name] = "already saved" if same else "replaced" if each.name in saved else "added"
             if actions[each.name] == "replaced" and not replace:
                 raise ChatDbError(
@@ -144,15 +143,22 @@ def load(database: Database, path: Path, replace: bool = False) -> pl.DataFrame:
 def _compare_inputs(connection: Connection, path: Path, entry: Entry) -> str:
     inputs = entry.study.inputs()
     try:
-        digest = fingerprint(connection, inputs)[0]
+        digest = fingerprints.of_texts(connection, inputs)[0]
     except ChatDbError as error:
         raise ChatDbError(f"{path}: Study '{entry.name}': {error} Nothing was changed.") from error
     known = connection.sql("select work from works").pl()["work"]
-    if absent := [work for work in inputs.works or [] if work not in known]:
+    if absent := [
+        work for work in inputs.named if inputs.only_named and work not in known and "@" not in work
+    ]:
         raise ChatDbError(
             f"{path}: Study '{entry.name}' needs the work '{absent[0]}': ingest it first, or correct the name. "
             f"{did_you_mean(absent[0], known)} Nothing was changed."
         )
     if entry.fingerprint is None:
         return "none recorded"
-    return "same as recorded" if digest == entry.fingerprint else "differ from those recorded"
+    texts, _, method = str(entry.fingerprint).partition("-")
+    if texts != digest:
+        return "differ from those recorded"
+    return "same as recorded" + ", but by another method" * (
+        method != fingerprints.of_method(entry.study.kind, inputs)
+    )

@@ -20,9 +20,8 @@ from filelock import FileLock, Timeout
 
 from chat_db.errors import ChatDbError
 from chat_db.progress import Progress
-from chat_db.store import schema
-from chat_db.store.schema import Connection
-from chat_db.store.sqltext import literal
+from chat_db.store import freshness, schema
+from chat_db.store.sqltext import Connection, literal
 
 T = TypeVar("T")
 
@@ -81,7 +80,8 @@ def _is_held(error: Exception) -> bool:
 class Database:
     """The DuckDB file of one warehouse folder."""
 
-    def __init__(self, folder: Path, progress: Progress | None = None) -> None:
+    def __init__(self, folder: Path, progress: Progress | None = None, read_only: bool = False) -> None:
+        self.read_only = read_only
         self.folder = folder.expanduser().resolve()
         self.path = (self.folder / "chat.duckdb").resolve()
         self.progress = progress or Progress()
@@ -97,6 +97,12 @@ class Database:
                 f"There is no warehouse in {self.folder}. Start one with `chat-db ingest FOLDER`, "
                 "name another with `chat-db -w DIR`, or try `chat-db demo`."
             )
+
+    def stamp(self) -> tuple[int, int, int]:
+        """Differs for each snapshot, so it can key what is remembered of one."""
+        self.require()
+        file = self.path.stat()
+        return file.st_ino, file.st_mtime_ns, file.st_size
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -117,6 +123,11 @@ class Database:
     @contextmanager
     def exclusive(self) -> Iterator[None]:
         """Keeps other chat-db writers waiting, and clears up after one that was killed. May be nested."""
+        if self.read_only:
+            raise ChatDbError(
+                "This warehouse is open for reading only, and would have to be written. If another release of "
+                "chat-db has changed it, stop `chat-db serve` and start it again."
+            )
         first = not self._lock.is_locked
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
@@ -150,6 +161,7 @@ class Database:
                 with attach(self._draft, read_only=False) as connection:
                     schema.upgrade(connection)
                     yield connection
+                    freshness.record(connection)
                     connection.execute("checkpoint chat")
                 self._publish(old_file)
             except (OSError, duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:

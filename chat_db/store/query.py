@@ -1,12 +1,15 @@
 """Ad-hoc SQL. A query reads a snapshot; a statement that writes is all or nothing, like every write."""
 
+import threading
+from collections.abc import Sequence
+
 import duckdb
 import polars as pl
 
 from chat_db.errors import ChatDbError
 from chat_db.store import relations, schema
 from chat_db.store.database import Database
-from chat_db.store.schema import Connection
+from chat_db.store.sqltext import Connection, cause
 
 _NATIVE = {"boolean", "varchar", "time", "float", "double", "decimal", "enum"}
 _NESTED = {"list", "array", "struct", "map"}
@@ -54,6 +57,24 @@ def _execute(connection: Connection, query: str) -> pl.DataFrame:
     return pl.DataFrame() if relation is None else to_frame(relation)
 
 
+def read(database: Database, query: str, parameters: Sequence[object], seconds: float | None) -> pl.DataFrame:
+    with database.read() as connection:
+        timer = threading.Timer(seconds or threading.TIMEOUT_MAX, connection.interrupt)
+        timer.daemon = True
+        timer.start()
+        try:
+            return connection.sql(query, params=parameters or None).pl()
+        except duckdb.InterruptException as error:
+            raise ChatDbError(
+                f"The search was stopped after {seconds:g} seconds. Seek something less common, "
+                "or start `chat-db serve` with a higher --query-seconds."
+            ) from error
+        except duckdb.Error as error:
+            raise ChatDbError(cause(error)) from error
+        finally:
+            timer.cancel()
+
+
 def run(database: Database, query: str) -> pl.DataFrame:
     """The result of the last statement."""
     try:
@@ -76,7 +97,7 @@ def run(database: Database, query: str) -> pl.DataFrame:
                 )
             return result
     except duckdb.Error as error:
-        raise ChatDbError(str(error)) from error
+        raise ChatDbError(cause(error)) from error
 
 
 def _own_state(connection: Connection, query: str) -> list[object]:

@@ -4,17 +4,18 @@ A file opens with comment lines. The first describe the relation, and `-- @colum
 column. A column that is not described takes the description that it has in the relation's inputs.
 """
 
-import hashlib
 import re
 from dataclasses import dataclass
 from functools import cache
 from graphlib import TopologicalSorter
-from pathlib import Path
 
-_PACKAGE = Path(__file__).parents[1]
-SQL_FOLDER = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent / "sql"  # wheel, checkout
+from chat_db.digests import SQL_FOLDER
 
 _HEAD = re.compile(r"create (table|view|macro) ([\w.]+)(?:(\(.*?\)) as table| as)?", re.DOTALL)
+_LATEST = """-- {grain}, from the study's latest run.
+create view {name} as
+select runs.study, results.* from history.{name} as results
+inner join runs on results.run_id = runs.run_id where runs.is_latest"""  # each result table has this view
 
 
 @dataclass(frozen=True)
@@ -31,17 +32,17 @@ class Relation:
     query: str
 
 
-def _parse(path: Path) -> Relation:
-    header, _, rest = path.read_text(encoding="utf-8").partition("\ncreate ")
+def _parse(text: str, layer: str) -> Relation:
+    header, _, rest = text.partition("\ncreate ")
     statement = "create " + rest
     head = _HEAD.match(statement)
-    assert head, f"{path} creates no table, view or macro"
+    assert head, f"{header} creates no table, view or macro"
     lines = [line.removeprefix("-- ") for line in header.splitlines()]
     return Relation(
         name=head[2],
         kind=head[1],
-        signature=head[3] or "",
-        layer=path.parent.name,
+        signature=" ".join((head[3] or "").split()).replace("( ", "(").replace(" )", ")"),
+        layer=layer,
         description=" ".join(line for line in lines if not line.startswith("@")),
         columns=dict(line[1:].split(" ", 1) for line in lines if line.startswith("@")),
         statement=statement,
@@ -52,7 +53,11 @@ def _parse(path: Path) -> Relation:
 @cache
 def relations() -> dict[str, Relation]:
     """Every relation of the warehouse, by name."""
-    return {each.name: each for each in map(_parse, sorted(SQL_FOLDER.glob("*/*.sql")))}
+    found = [_parse(path.read_text("utf-8"), path.parent.name) for path in sorted(SQL_FOLDER.glob("*/*.sql"))]
+    for table in [each for each in found if each.layer == "history" and each.name != "history.runs"]:
+        grain = table.description.replace("per run,", "per study,").removesuffix(".")
+        found.append(_parse(_LATEST.format(grain=grain, name=table.name.removeprefix("history.")), "results"))
+    return {each.name: each for each in found}
 
 
 def result_tables() -> list[str]:
@@ -61,9 +66,10 @@ def result_tables() -> list[str]:
     return [name for name in stored if name != "runs"]
 
 
-def fingerprint() -> str:
-    """Changes whenever a file of sql/ does."""
-    return hashlib.sha256(repr(relations()).encode()).hexdigest()[:16]
+def families() -> dict[str, Relation]:
+    """The families of features, by the names that `occurrences` and `--features` take."""
+    own = (each for each in relations().values() if each.layer == "families")
+    return {each.name.removeprefix("families.").replace("_", "-"): each for each in own}
 
 
 @cache
@@ -72,13 +78,15 @@ def inputs(name: str) -> list[str]:
     import sqlglot
     from sqlglot import exp
 
+    if name == "occurrences":  # it makes the name of what it reads
+        return [each.name for each in families().values()]
     query = relations()[name].query
     if not query:
         return []
     tree = sqlglot.parse_one(query, dialect="duckdb")
     steps = {step.alias for step in tree.find_all(exp.CTE)}
     found = {".".join(filter(None, [table.db, table.this.name])) for table in tree.find_all(exp.Table)}
-    return sorted(found.intersection(relations()) - steps)
+    return sorted({each.removeprefix("main.") for each in found - steps}.intersection(relations()))
 
 
 def build_order() -> list[Relation]:
@@ -89,7 +97,7 @@ def build_order() -> list[Relation]:
 
 def describe_column(name: str, column: str) -> str | None:
     """A column's description: the relation's own, or else that of the nearest input that has one."""
-    level = [name]
+    level = [name, "occurrences"] if relations()[name].layer == "families" else [name]
     fallback = None
     while level:
         for each in level:

@@ -1,19 +1,22 @@
 """Builds the schema in a warehouse and keeps it current."""
 
-from collections.abc import Callable
 from contextlib import suppress
 
 import duckdb
 
+from chat_db import digests
 from chat_db.errors import ChatDbError
 from chat_db.store import relations
-from chat_db.store.sqltext import identifier, literal
-
-Connection = duckdb.DuckDBPyConnection
+from chat_db.store.sqltext import Connection, identifier, literal
 
 # Step i takes the tables from format i + 1 to format i + 2. Views and macros need no step: they are
 # built anew whenever sql/ changes. A new table needs none either.
-MIGRATIONS: list[Callable[[Connection], None]] = []
+MIGRATIONS = [
+    """
+    alter table store.forms add column read_as varchar;
+    alter table store.studies add column due varchar;
+    """,
+]
 
 
 def format_version() -> int:
@@ -34,7 +37,7 @@ def set_setting(connection: Connection, name: str, value: str) -> None:
 
 
 def is_current(connection: Connection) -> bool:
-    """Whether the schema is that of this release. Refuses a warehouse of a newer format."""
+    """Whether the schema and the methods are this release's. Refuses a warehouse of a newer format."""
     found = settings(connection)
     version = int(found.get("format", 0))
     if version > format_version():
@@ -42,7 +45,7 @@ def is_current(connection: Connection) -> bool:
             f"This warehouse has format {version}, and this chat-db knows formats up to {format_version()}. "
             "Nothing was changed. Upgrade chat-db to open it."
         )
-    return version == format_version() and found.get("schema") == relations.fingerprint()
+    return version == format_version() and found.get("schema") == digests.method()
 
 
 def present(connection: Connection) -> dict[str, str]:
@@ -69,18 +72,20 @@ def upgrade(connection: Connection) -> None:
             "Nothing was changed. Rename it in a DuckDB client, and try again."
         )
     for step in MIGRATIONS[int(found.get("format", format_version())) - 1 :]:
-        step(connection)
+        connection.execute(step)
     for name, kind in ours.items():
         if kind != "table":
             connection.execute(f"drop {'macro table' if kind == 'macro' else kind} if exists {name}")
-    connection.execute("create schema if not exists store; create schema if not exists history")
+    connection.execute(
+        "".join(f"create schema if not exists {each};" for each in ("store", "history", "families"))
+    )
     existing = present(connection)
     for relation in relations.build_order():
         if relation.name not in existing:
             connection.execute(relation.statement)
         comment(connection, relation.name)
     set_setting(connection, "format", str(format_version()))
-    set_setting(connection, "schema", relations.fingerprint())
+    set_setting(connection, "schema", digests.method())
     set_setting(connection, "relations", " ".join(f"{name}:{each.kind}" for name, each in wanted.items()))
 
 

@@ -1,6 +1,8 @@
-"""Users' text inside SQL, where a parameter cannot stand."""
+"""Users' text inside SQL, where a parameter cannot stand, and DuckDB's text in our messages."""
 
-from collections.abc import Iterable
+import duckdb
+
+Connection = duckdb.DuckDBPyConnection
 
 
 def literal(value: str | None) -> str:
@@ -11,6 +13,6 @@ def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-def one_of(column: str, values: Iterable[str]) -> str:
-    """A condition that the column has one of the values."""
-    return f"{identifier(column)} in ({', '.join(map(literal, values)) or 'null'})"
+def cause(error: duckdb.Error) -> str:
+    """The message, and nothing else if it is one that our own macros raise."""
+    return str(error).removeprefix("Invalid Input Error: ")

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 import duckdb
 import polars as pl
 
-from chat_db.store.schema import Connection
+from chat_db.store.sqltext import Connection
 
 
 @contextmanager

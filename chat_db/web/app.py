@@ -1,33 +1,27 @@
 """Puts the pages together."""
 
-from pathlib import Path
-
-import duckdb
 import jinja2
 from flask import Flask, Response, render_template, request, url_for
 from werkzeug.exceptions import HTTPException
 
+from chat_db import templating
 from chat_db.errors import ChatDbError
-from chat_db.outputs import templating
-from chat_db.service.schedule import Schedule
 from chat_db.web import console_pages, guards, schedule_pages, study_pages, text_pages
-from chat_db.web.console import Console, Limits
 from chat_db.web.site import PageLinks, Site, document_address
-from chat_db.web.snapshots import Snapshots
 
 KEPT_ARGUMENTS = {"name", "witness", "term", "level", "work", "at", "length", "page"}
 
 
-def create_app(folder: Path, schedule: Schedule, limits: Limits) -> Flask:
+def create_app(site: Site) -> Flask:
     app = Flask(__name__)
-    app.extensions["chat-db"] = Site(Snapshots(folder), schedule, Console(folder, limits))
+    app.extensions["chat-db"] = site
     app.jinja_env.loader = jinja2.ChoiceLoader([jinja2.PackageLoader("chat_db.web"), templating.LOADER])
     templating.equip(app.jinja_env)
     app.jinja_env.globals |= {
         "links": PageLinks(),
         "document_address": document_address,
         "here": _here,
-        "folder": folder,
+        "folder": site.warehouse.folder,
     }
     app.before_request(guards.check_request)
     app.after_request(guards.add_headers)
@@ -39,7 +33,6 @@ def create_app(folder: Path, schedule: Schedule, limits: Limits) -> Flask:
         return Response(render_template("report.css"), mimetype="text/css")
 
     @app.errorhandler(ChatDbError)
-    @app.errorhandler(duckdb.Error)
     def explain(error: Exception) -> tuple[str, int]:
         return render_template("problem.html", title="That did not work", message=str(error)), 400
 

@@ -4,40 +4,27 @@ The `concordance` macro finds the hits once, without context. Context is fetched
 """
 
 import re
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 
-import duckdb
 import polars as pl
 
-from chat_db.errors import ChatDbError
-from chat_db.store.database import Database
-from chat_db.store.schema import Connection
-from chat_db.store.sqltext import literal
+from chat_db.api import Api, literal
 
 WIDTH = 7
 GAP = "…"
 
 # The grammatical patterns that `verify` shows: words as they are, and affixes around a gap, which stands
-# for any word but a stop word.
+# for any word but a function word.
 _PATTERN = """\
-with shapes as (
-    select
-        document_id, position, part, word,
-        if(kind = 'function', '', concat(trim(prefix, '-'), '…', trim(suffix, '-'))) as shape
-    from words
-),
-hits as (
+with hits as (
     select document_id, position, lead(position, {last}) over reading as last_position
-    from shapes
+    from families.masked_words
     window reading as (partition by document_id order by position, part)
     qualify {fits}
 )
 select document_id, work, witness, passage, position, last_position
-from hits join store.labels using (document_id)
+from hits join documents using (document_id)
 order by work, witness, ordinal, position"""
 
 
@@ -53,7 +40,7 @@ def query(term: str, level: str, width: int = WIDTH) -> str:
         return f"from concordance({literal(term)}, level := {literal(level)}, width := {width})"
     pieces = term.split()
     fits = " and ".join(
-        f"lead({'shape' if GAP in each else 'word'} = {literal(each)}, {step}) over reading"
+        f"lead({'feature' if GAP in each else 'word'} = {literal(each)}, {step}) over reading"
         for step, each in enumerate(pieces)
     )
     return _PATTERN.format(fits=fits, last=len(pieces) - 1)
@@ -66,31 +53,12 @@ def _length(term: str) -> str:
     return "1" if re.fullmatch("[-_]?[א-ת]+[-_]?", term) else "len(string_split(hit, ' '))"
 
 
-@contextmanager
-def _within(seconds: float, connection: Connection) -> Iterator[None]:
-    timer = threading.Timer(seconds, connection.interrupt)
-    timer.daemon = True
-    timer.start()
-    try:
-        yield
-    except duckdb.InterruptException as error:
-        raise ChatDbError(
-            f"The search was stopped after {seconds:g} seconds. Seek something less common, "
-            "or start `chat-db serve` with a higher --query-seconds."
-        ) from error
-    finally:
-        timer.cancel()
-
-
 @lru_cache(maxsize=4)
-def find(database: Database, snapshot: object, term: str, level: str, seconds: float) -> Hits:
-    with database.read() as connection, _within(seconds, connection):
-        hits = query(term, level, width=0)
-        found = connection.sql(
-            f"select document_id, position, {_length(term)}::smallint as length from ({hits})"
-        ).pl()
-        labels = connection.sql("select document_id, work from store.labels").pl()
-        sizes = connection.sql("select work, words from works").pl()
+def find(warehouse: Api, stamp: object, term: str, level: str, seconds: float) -> Hits:
+    hits = f"select document_id, position, {_length(term)}::smallint as length from ({query(term, level, width=0)})"
+    found = warehouse.query(hits, seconds=seconds)
+    labels = warehouse.query("select document_id, work from documents")
+    sizes = warehouse.query("select work, words from works")
     labels = labels.with_columns(pl.col("work").cast(pl.Enum(sizes["work"])))
     places = found.join(labels, on="document_id", maintain_order="left")
     counts = places.group_by("work").len("hits").with_columns(pl.col("work").cast(pl.String))
@@ -100,7 +68,7 @@ def find(database: Database, snapshot: object, term: str, level: str, seconds: f
     return Hits(places, works.sort("hits", "work", descending=[True, False]))
 
 
-def lines(connection: Connection, places: pl.DataFrame) -> list[dict]:
+def lines(warehouse: Api, places: pl.DataFrame) -> list[dict]:
     """Each place with its witness and passage, and its tokens as `before`, `hit` and `after`."""
     if places.is_empty():
         return []
@@ -111,10 +79,8 @@ def lines(connection: Connection, places: pl.DataFrame) -> list[dict]:
     near = " or ".join(
         "(document_id = {} and position between {} and {})".format(*span) for span in spans.iter_rows()
     )
-    tokens = connection.sql(
-        f"select document_id, position, form from tokens where {chosen} and ({near})"
-    ).pl()
-    labels = connection.sql(f"select document_id, witness, passage from store.labels where {chosen}").pl()
+    tokens = warehouse.query(f"select document_id, position, form from tokens where {chosen} and ({near})")
+    labels = warehouse.query(f"select document_id, witness, passage from documents where {chosen}")
     forms = {(document, position): form for document, position, form in tokens.iter_rows()}
 
     def words(document: int, start: int, stop: int) -> str:

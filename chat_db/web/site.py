@@ -1,38 +1,47 @@
 """What every page can reach: the warehouse, the schedule, the console, and the addresses of other pages."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from flask import current_app, request, url_for
+from flask import current_app, render_template, request, url_for
 
-from chat_db.outputs.bidi import is_hebrew
-from chat_db.outputs.cells import Links
-from chat_db.service.schedule import Schedule
-from chat_db.store.database import Database
+from chat_db import templating
+from chat_db.api import Api
+from chat_db.errors import ChatDbError
+from chat_db.templating.bidi import is_hebrew
+from chat_db.templating.cells import Links
 from chat_db.web.concordance import GAP
-from chat_db.web.console import Console
 
-LEVELS = {
-    "forms": "form",
-    "variants": "form",
-    "words": "word",
-    "function-words": "word",
-    "word-ngrams": "word",
-    "stems": "stem",
-    "affixes": "affix",
-    "char-ngrams": "letters",
-}
+if TYPE_CHECKING:
+    from chat_db.service.console import Console
+    from chat_db.service.schedule import Schedule
+
+# The concordance of the families that are not of words
+LEVELS = {"forms": "form", "variants": "form", "stems": "stem", "affixes": "affix", "char-ngrams": "letters"}
 
 
 @dataclass(frozen=True)
 class Site:
-    database: Database
-    schedule: Schedule
-    console: Console
+    warehouse: Api  # read-only: pages open and close the file all the time, which drops the lock of a write
+    schedule: "Schedule"
+    console: "Console"
 
 
 def site() -> Site:
     return current_app.extensions["chat-db"]
+
+
+def render_results(template: str, **context: object) -> str:
+    """A page that shows words or results, under a warning if the correction files are ahead of the warehouse."""
+    warehouse = site().warehouse
+    names = warehouse.query(templating.NAMES)["name"].to_list()
+    try:
+        warning = (
+            reason := warehouse.outdated()
+        ) and f"{reason} These pages show that only after the next refresh."
+    except ChatDbError as error:
+        warning = str(error)
+    return render_template(template, names=names, warning=warning, **context)
 
 
 @dataclass(frozen=True)
@@ -68,8 +77,8 @@ class PageLinks(Links):
         if column == "passage" and isinstance(row.get("document_id"), int):
             return self.of("document_id", row["document_id"], row, family)
         level = {"form": "form", "word": "word", "collocate": "word", "stem": "stem"}.get(column)
-        if column in ("feature", "features"):
-            level = LEVELS.get(str(row.get("family") or family))
+        if column in ("feature", "features") and (family := row.get("family") or family):
+            level = LEVELS.get(str(family), "word")
         is_term = level and isinstance(value, str) and (is_hebrew(value) or GAP in value)
         return url_for("texts.concordance", term=value, level=level) if is_term else None
 

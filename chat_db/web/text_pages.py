@@ -5,14 +5,11 @@ from functools import lru_cache
 import polars as pl
 from flask import Blueprint, abort, render_template, request
 
+from chat_db.api import Api, literal
 from chat_db.errors import did_you_mean
-from chat_db.store.database import Database
-from chat_db.store.sqltext import literal
 from chat_db.web import concordance as finder
 from chat_db.web.reader import Text
-from chat_db.web.rendering import render_results
-from chat_db.web.site import Pages, site
-from chat_db.web.snapshots import stamp
+from chat_db.web.site import Pages, render_results, site
 
 pages = Blueprint("texts", __name__)
 
@@ -26,13 +23,13 @@ LEVELS = {
     "affix": "prefix or suffix",
     "letters": "letters in a word",
 }
+LABELS = "select * exclude (text) from documents where {} order by witness, ordinal"
 BUILT_IN = ("document_id", "work", "passage", "ordinal", "length")
 
 
 @pages.get("/")
 def corpus() -> str:
-    with site().database.read() as connection:
-        works = connection.sql("from works order by author nulls last, work").pl()
+    works = site().warehouse.query("from works order by author nulls last, work")
     authors = [(author, own.to_dicts()) for (author,), own in works.group_by("author", maintain_order=True)]
     return render_template("corpus.html", works=works, authors=authors)
 
@@ -40,20 +37,15 @@ def corpus() -> str:
 @pages.get("/work")
 def work() -> str:
     name, witness = request.args["name"], request.args.get("witness")
-    with site().database.read() as connection:
-        labels = connection.sql(
-            "from store.labels where work = ? order by witness, ordinal", params=[name]
-        ).pl()
-        if labels.is_empty():
-            known = connection.sql("select work from works").pl()["work"]
-            abort(404, f"There is no work '{name}'. {did_you_mean(name, known)}")
-        chosen = labels.filter(witness=witness) if witness else labels
-        paging = Pages.asked(DOCUMENTS_A_PAGE, len(chosen))
-        shown = chosen.slice(paging.offset, paging.size)
-        openings = connection.execute(
-            "select document_id, left(text, 240) from store.texts"
-            f" where document_id in ({', '.join(map(str, shown['document_id'])) or 'null'})"
-        ).fetchall()
+    query = site().warehouse.query
+    labels = query(LABELS.format("document_id in (select document_id from documents_of(?))"), name)
+    if labels.is_empty():
+        abort(404, f"There is no work '{name}'. {did_you_mean(name, query('from works')['work'])}")
+    chosen = labels.filter(witness=witness) if witness else labels
+    paging = Pages.asked(DOCUMENTS_A_PAGE, len(chosen))
+    shown = chosen.slice(paging.offset, paging.size)
+    ids = shown["document_id"].to_list()
+    openings = query(f"select document_id, left(text, 240) from documents where document_id in {ids}")
     shared = {each.name: each[0] for each in labels if each.name not in BUILT_IN and each.n_unique() == 1}
     return render_template(
         "work.html",
@@ -63,27 +55,22 @@ def work() -> str:
         witnesses=labels["witness"].drop_nulls().unique(maintain_order=True).to_list(),
         witness=witness,
         documents=shown.to_dicts(),
-        openings=dict(openings),
+        openings=dict(openings.rows()),
         paging=paging,
     )
 
 
 @lru_cache(maxsize=2)
-def _text(database: Database, snapshot: object, document_id: int) -> Text:
-    own = f"where document_id = {document_id}"
-    with database.read() as connection:
-        (text,) = connection.execute(f"select text from store.texts {own}").fetchall()[0]
-        return Text(text, connection.sql(f"select form from tokens {own} order by position").pl()["form"])
+def _text(warehouse: Api, stamp: object, document_id: int) -> Text:
+    return Text(warehouse, document_id)
 
 
 @pages.get("/document/<int(max=999999999999999999):document_id>")
 def document(document_id: int) -> str:
-    database = site().database
-    with database.read() as connection:
-        related = connection.sql(
-            f"from store.labels where work = (select work from store.labels where document_id = {document_id})"
-            " order by witness, ordinal"
-        ).pl()
+    warehouse = site().warehouse
+    related = warehouse.query(
+        LABELS.format(f"work = (select work from documents where document_id = {document_id})")
+    )
     if related.is_empty():
         abort(404, f"There is no document {document_id}. Its work may have been removed.")
     labels = related.filter(document_id=document_id).row(0, named=True)
@@ -94,7 +81,7 @@ def document(document_id: int) -> str:
         pl.col("witness").is_not_null(),
         pl.col("passage") == pl.lit(labels["passage"], pl.String),
     )
-    text = _text(database, stamp(database), document_id)
+    text = _text(warehouse, warehouse.stamp(), document_id)
     hit = request.args.get("at", type=int)
     paging = Pages.asked(WORDS_A_PAGE, len(text), default=((hit or 1) - 1) // WORDS_A_PAGE + 1)
     return render_template(
@@ -117,16 +104,15 @@ def concordance() -> str:
     form = {"term": term, "level": level, "levels": LEVELS, "work": request.args.get("work")}
     if not term:
         return render_template("concordance.html", **form)
-    database = site().database
-    hits = finder.find(database, stamp(database), term, level, site().console.limits.seconds)
+    warehouse = site().warehouse
+    hits = finder.find(warehouse, warehouse.stamp(), term, level, site().console.limits.seconds)
     places = (
         hits.places.filter(pl.col("work").is_in(hits.works.filter(work=form["work"])["work"].to_list()))
         if form["work"]
         else hits.places
     )
     paging = Pages.asked(LINES_A_PAGE, len(places))
-    with database.read() as connection:
-        lines = finder.lines(connection, places.slice(paging.offset, paging.size))
+    lines = finder.lines(warehouse, places.slice(paging.offset, paging.size))
     query = finder.query(term, level)
     if form["work"]:
         query = f"from ({query})\nwhere work = {literal(request.args['work'])}"

@@ -1,4 +1,4 @@
--- One row per document and word that is no content word, censor's substitute, numeral or unexpanded abbreviation.
+-- One row per document and function word: a pronoun, preposition, conjunction or other particle.
 -- @feature The word.
 -- @frequency Its count over all the document's words.
 create view function_word_frequencies as

@@ -6,7 +6,7 @@
 -- @parameters Its options, as JSON.
 -- @seed The seed of its random choices.
 -- @versions The versions of chat-db and its libraries, as JSON.
--- @fingerprint A digest of the texts, labels and linguistic analysis that it read.
+-- @fingerprint A digest of the texts, labels and analysis that it read and, after the hyphen, of its method and models.
 -- @documents Number of documents that it could draw on.
 -- @words Number of tokens in them.
 -- @finding What it found, in a sentence.

@@ -1,14 +1,14 @@
--- One row per run, pair of works and stretch that they share word for word (the hundred longest).
+-- One row per run, pair of works and run of words that they share word for word (the hundred longest).
 -- @run_id The run (see runs).
 -- @work The first work.
 -- @document_id Its document.
 -- @passage Its passage.
--- @position The token at which the stretch starts there.
+-- @position The token at which it starts there.
 -- @other_work The second work.
 -- @other_document_id Its document.
 -- @other_passage Its passage.
--- @other_position The token at which the stretch starts there.
--- @words The stretch's length in words.
+-- @other_position The token at which it starts there.
+-- @words Its length in words.
 -- @text Its words.
 create table history.shared_text (
     run_id integer not null,

@@ -1,4 +1,4 @@
--- One row per word that stands within `width` tokens of a word, in the whole corpus or in one work.
+-- One row per word that stands within `width` tokens of a word, in the whole corpus or in one work or part.
 -- @collocate The neighbouring word.
 -- @count How often it stands that near.
 -- @collocate_count How often it occurs at all.
@@ -6,7 +6,7 @@
 create macro collocations(term, width := 3, in_work := null) as table
     with node as (  -- the word may be typed in any of its spellings
         select coalesce(max(word), term) as word from store.forms
-        where form = term
+        where form = term and read_as is null
     ),
 
     scope as not materialized (
@@ -16,10 +16,7 @@ create macro collocations(term, width := 3, in_work := null) as table
             part,
             word
         from words
-        where in_work is null or document_id in (
-            select labels.document_id from store.labels as labels
-            where labels.work = in_work
-        )
+        where in_work is null or document_id in (select own.document_id from documents_of(in_work) as own)
     ),
 
     totals as (

@@ -31,7 +31,7 @@ create macro concordance(term, level := 'word', width := 6) as table
             row_number() over (order by pieces.place, words.part) as place,
             count(*) over () as places
         from pieces
-        left join store.forms as forms on pieces.piece = forms.form and level = 'word'
+        left join store.forms as forms on pieces.piece = forms.form and forms.read_as is null and level = 'word'
         left join store.words as words on forms.form_id = words.form_id
     ),
 

@@ -1,16 +1,21 @@
 -- One row per feature: how strongly it marks the documents whose `label` (a column of documents) is `target`
--- against those where it is `reference`, or against all other labelled ones if that is null.
+-- against those where it is `reference`, or against all other labelled ones if that is null. A work may be a part.
 -- @feature The feature.
 -- @target_count Its count in the target group.
 -- @reference_count Its count in the reference group.
 -- @log_likelihood Dunning's G2; negative if the reference group uses it more.
 -- @log_ratio Binary logarithm of the ratio of its two frequencies; a count of 0 is taken as 0.5.
 create macro keyness(label, target, reference := null, family := 'words') as table
-    with groups as (
-        select
-            document_id,
-            struct_extract(labels, label)::varchar as value
-        from store.labels
+    with named as (
+        select document_id, target::varchar as value from documents_of(if(label = 'work', target::varchar, null))
+        union all
+        select document_id, reference::varchar as value from documents_of(if(label = 'work', reference::varchar, null))
+    ),
+
+    groups as (
+        select labels.document_id, coalesce(named.value, struct_extract(labels, label)::varchar) as value
+        from store.labels as labels
+        left join named on labels.document_id = named.document_id
     ),
 
     sides as (

@@ -1,11 +1,13 @@
--- One row per distinct form.
+-- One row per distinct form, as it is analysed without its context. Tokens that are to be analysed otherwise
+-- point to a further row with the same form.
 -- @form_id Its number.
 -- @form The scribe's spelling, without points and accents.
 -- @word The form without the editor's hand: abbreviation expanded, spelling unified. May be several words.
--- @stem Its root, without final letters; null for stop words, abbreviations and single letters.
+-- @stem Its root, without final letters; null for function words, abbreviations and single letters.
 -- @words_digest A digest of its words and their kinds.
 -- @affixes_digest A digest of its affixes.
 -- @stem_digest A digest of its stem.
+-- @read_as In such a further row, the form or forms that are analysed in its place; otherwise null.
 create table store.forms (
     form_id integer not null,
     form varchar not null,
@@ -13,5 +15,6 @@ create table store.forms (
     stem varchar,
     words_digest integer not null,
     affixes_digest integer not null,
-    stem_digest integer not null
+    stem_digest integer not null,
+    read_as varchar
 );

@@ -2,7 +2,7 @@
 -- @source_id Identifies the file, also after an edit or a move.
 -- @address Where the file was last seen.
 -- @stamp Its size and time, to see cheaply that it has not changed.
--- @reading The options that it was split with.
+-- @reading The options that it was split with, and a digest of the readers and the tokeniser that read it.
 -- @content_digest A digest of its bytes.
 -- @forms_digest A digest of its forms, the same in any file format.
 -- @default_work The name of its work if no label gives one.

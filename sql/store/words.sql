@@ -4,7 +4,7 @@
 -- @word One word, with its spelling unified.
 -- @prefix Its grammatical prefix, if any.
 -- @suffix Its grammatical suffix, if any.
--- @kind function (a stop word), content (a topic word), censored (a censor's substitute) or other.
+-- @kind function, content (a topic word), censored (a censor's substitute) or other.
 create table store.words (
     form_id integer not null,
     part tinyint not null,

@@ -9,10 +9,9 @@ from typer.testing import CliRunner
 
 from chat_db import Warehouse
 from chat_db.cli import app
-from chat_db.outputs import charts, report
-from chat_db.service.schedule import Schedule
+from chat_db.outputs import charts
 from chat_db.web.app import create_app
-from chat_db.web.console import Limits
+from chat_db.web.site import Site
 from tests.service import corpus
 
 
@@ -50,8 +49,7 @@ def texts(warehouse):
 @pytest.fixture
 def blank_charts(monkeypatch):
     """Spares a test that looks at no chart the time of drawing them."""
-    for module in (charts, report):
-        monkeypatch.setattr(module, "render", lambda chart, *formats: [b""] * len(formats))
+    monkeypatch.setattr(charts, "render", lambda chart, *formats: [b""] * len(formats))
 
 
 @pytest.fixture
@@ -64,7 +62,9 @@ def cli(warehouse):
 
 @pytest.fixture
 def client(warehouse):
-    return create_app(warehouse.folder, Schedule(warehouse.folder, "never"), Limits()).test_client()
+    return create_app(
+        Site(Warehouse(warehouse.folder, read_only=True), warehouse.schedule("never"), warehouse.console())
+    ).test_client()
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ import pytest
 from lxml import html
 
 from chat_db import ChatDbError
-from chat_db.web import sandbox
-from chat_db.web.console import Console, Limits
+from chat_db.service import sandbox
+from chat_db.service.console import Console, Limits
 from tests.service.corpus import identity
 
 WITHOUT_END = "select count(*) from range(10000000000000) where hash(range) = 1"

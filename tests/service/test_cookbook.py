@@ -79,7 +79,7 @@ def test_every_recipe_finds_what_is_known_of_real_texts(shared, tmp_path):
     assert found.pop("candidates")["candidate"].to_list() == ["Rashba IV", "Teshuvot HaRambam"]
     evidence = found.pop("evidence").filter(study="unmask", model="Rashba IV")
     assert len(evidence) == 5
-    assert evidence.filter(feature="שאלה")["favours"].item() == "Meyuchasot"
+    assert evidence.filter(feature="עוד")["favours"].item() == "Rashba IV"  # his volume's "you also asked"
     wrong = warehouse.sql("select sum(samples) from confusion where actual <> predicted").item()
     assert len(found.pop("mistakes")) == wrong > 0
     assert found.pop("growth")["finding"].to_list() == [

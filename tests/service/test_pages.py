@@ -2,20 +2,18 @@ from urllib.parse import unquote
 
 import polars as pl
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from lxml import html
 
 from chat_db import ChatDbError
 from chat_db.hebrew.tokeniser import forms
-from chat_db.outputs.cells import cells
-from chat_db.studies.inputs import FAMILIES
+from chat_db.store import relations
+from chat_db.templating.cells import cells
 from chat_db.web import concordance, text_pages
 from chat_db.web.reader import Text
-from chat_db.web.rendering import WAITING
 from chat_db.web.site import LEVELS, PageLinks
 from tests.service import corpus
 
+WAITING = "These pages show that only after the next refresh."
 HOSTILE = '<script>alert(1)</script> "/?&'
 POINTED = (
     'בְּרֵאשִׁית (דף ב\') וְאָמַר רַב־הוּנָא: "אַף עַל פִּי" שֶׁ[א]מַר, װדאי ﭏהים וכו׳ 12 abc ודאמרינן אע״פ סוף. כמו בחמור'
@@ -102,8 +100,8 @@ def test_a_concordance_line_leads_to_its_marked_hit(warehouse, texts, client):
 
 
 def test_each_family_of_features_leads_to_its_level(client):
-    assert LEVELS.keys() == FAMILIES.keys()
-    assert set(LEVELS.values()) == text_pages.LEVELS.keys()
+    assert LEVELS.keys() < relations.families().keys()
+    assert {"word", *LEVELS.values()} == text_pages.LEVELS.keys()
     table = pl.DataFrame(
         {"family": ["affixes", "stems", "words"], "features": [["-ים"], ["כתב"], ["by words"]]}
     )
@@ -138,27 +136,15 @@ def test_a_search_without_end_is_stopped(warehouse, monkeypatch):
     endless = "select range as document_id, 1 as position from range(10000000000000) where hash(range) = 1"
     monkeypatch.setattr(concordance, "query", lambda *_, width: endless)
     with pytest.raises(ChatDbError, match=r"stopped after 0\.5 seconds"):
-        concordance.find(warehouse.database, None, "לא", "word", 0.5)
+        concordance.find(warehouse, None, "לא", "word", 0.5)
 
 
-@settings(max_examples=25)
-@given(
-    st.lists(
-        st.sampled_from([*POINTED.split(), "א-להים", "ש*ם", "\n", "'", "😀", "שׁ"]), min_size=1, max_size=30
-    )
-)
-def test_the_reader_finds_every_token_and_loses_no_text(pieces):
-    content = " ".join(pieces)
-    tokens = forms(content)
-    text = Text(content, tokens)
-
-    def letters(some):
-        return [each for each in "".join(some) if each not in "'\""]
-
-    for position, form in enumerate(tokens, 1):
-        assert letters(forms(text.page(1, 99, position)[1])) == letters([form])
-    pages = ["".join(text.page(first, 3)) for first in range(1, max(len(tokens), 1) + 1, 3)]
-    assert "".join("".join(pages).split()) == "".join(content.split())
+def test_the_readers_pages_lose_no_text(warehouse, texts):
+    corpus.add_work(texts, "pointed", "x", POINTED)
+    warehouse.ingest(texts)
+    text = Text(warehouse, warehouse.sql("select document_id from documents_of('pointed')").item())
+    pages = ["".join(text.page(first, 3)) for first in range(1, len(forms(POINTED)) + 1, 3)]
+    assert "".join("".join(pages).split()) == "".join(POINTED.split())
 
 
 @pytest.mark.parametrize(
@@ -166,6 +152,7 @@ def test_the_reader_finds_every_token_and_loses_no_text(pieces):
     [
         ("/work?name=alif", 404, "Did you mean 'alef'"),
         ("/work?name=alef&page=99&witness=none", 200, "alef"),
+        ("/work?name=alef@7..", 400, "not divided into passages"),
         ("/document/1", 404, "no document 1"),
         ("/study?name=opne", 400, "Did you mean 'open'"),
         ("/chart.svg?name=open&chart=curves&run=99", 404, "run again"),

@@ -1,12 +1,12 @@
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
-import polars as pl
 import pytest
 
 from chat_db import ChatDbError, Warehouse
-from chat_db.service import journal, movement
-from chat_db.studies.unmask import Unmask
+from chat_db.outputs import movement
+from chat_db.service import journal
+from chat_db.studies.unmask import run as unmask
 from tests.service import corpus
 from tests.service.corpus import add_work, identity, runs, states
 
@@ -66,7 +66,7 @@ def test_with_nothing_changed_nothing_is_written_and_no_learner_loaded(warehouse
     assert done.returncode == 0
     assert all(line.startswith("import time:") for line in lines)
     assert "duckdb" in loaded
-    assert not loaded & {"sklearn", "numba", "matplotlib", "scipy", "flask"}
+    assert not loaded & {"sklearn", "matplotlib", "scipy", "flask"}
     assert identity(warehouse) == before
     assert done.stdout == "" if command == "refresh" else "4 works, 3 named authors" in done.stdout
 
@@ -120,20 +120,17 @@ def test_a_study_that_cannot_be_fingerprinted_has_failed(warehouse):
 
 @pytest.mark.parametrize("fault", ["crash", "unstorable"])
 def test_a_fault_in_a_study_itself_stops_no_other(warehouse, monkeypatch, fault):
-    real = Unmask.run
+    real = unmask.run
 
-    def faulty(self, texts):
-        findings = real(self, texts)
-        if self.against and fault == "crash":
+    def faulty(study, texts, findings):
+        real(study, texts, findings)
+        if study.against and fault == "crash":
             raise ZeroDivisionError("no samples")
-        if self.against:
-            findings.tables["metrics"] = findings.tables["metrics"].with_columns(
-                metric=pl.lit(None, pl.String)
-            )
-        return findings
+        if study.against:
+            findings.measure(None, None, 1)
 
-    monkeypatch.setattr(Unmask, "run", faulty)
-    monkeypatch.setattr("chat_db.outputs.charts.save_charts", lambda *_: 1 / 0)
+    monkeypatch.setattr(unmask, "run", faulty)
+    monkeypatch.setattr("chat_db.outputs.charts.pictures", lambda *_: 1 / 0)
     report = warehouse.refresh(everything=True)
     assert outcomes(report) == {"closed": "failed", "open": "rerun"}
     assert runs(warehouse) == {"closed": 1, "open": 2}

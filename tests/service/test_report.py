@@ -4,7 +4,7 @@ import pytest
 from lxml import html
 
 from chat_db import ChatDbError
-from chat_db.outputs import bidi
+from chat_db.templating import bidi
 from tests.service import corpus
 
 

@@ -6,7 +6,7 @@ import pytest
 from chat_db import ChatDbError
 from chat_db.service import study_files
 from chat_db.studies import KINDS, study_class
-from chat_db.studies import runs as stored_runs
+from chat_db.studies.core import runs as stored_runs
 from tests.service import corpus
 from tests.service.corpus import identity, runs, states
 
@@ -36,7 +36,9 @@ def test_a_colleague_repeats_a_study_to_the_digit(warehouse, tmp_path, cli):
 
 def test_every_kind_survives_the_file(warehouse, tmp_path):
     calibration = next(
-        each for each in files("chat_db.studies").joinpath("data").iterdir() if "calibration" in each.name
+        each
+        for each in files("chat_db.studies.verify").joinpath("data").iterdir()
+        if "calibration" in each.name
     )
     options = {
         "unmask": {"work": "alef", "where": "author <> 'א\"ב'\n or true"},

@@ -75,14 +75,31 @@ def letter_runs(d):
     return found, len(found)
 
 
+def each_word(d, shown, n=1):
+    return [all(run) and " ".join(run) for run in runs(list(map(shown, d["words"])), n)], len(d["words"])
+
+
+def non_content(w):
+    return w["kind"] not in ("content", "censored") and '"' not in w["word"] and w["word"]
+
+
+def masked(w):
+    return (
+        w["word"] if w["kind"] == "function" else f"{w['prefix'] or ''}…{w['suffix'] or ''}".replace("-", "")
+    )
+
+
 # Each gives a document's features and the length that they are divided by.
 COUNTS = {
     "form_frequencies": lambda d: (d["forms"], len(d["forms"])),
     "word_frequencies": word_runs(1),
-    "function_word_frequencies": lambda d: (
-        [w["word"] for w in d["words"] if w["kind"] not in ("content", "censored") and '"' not in w["word"]],
-        len(d["words"]),
-    ),
+    "function_word_frequencies": lambda d: each_word(d, lambda w: w["kind"] == "function" and w["word"]),
+    "frequencies('content-words')": lambda d: each_word(d, lambda w: w["kind"] == "content" and w["word"]),
+    "frequencies('non-content-words')": lambda d: each_word(d, non_content),
+    "frequencies('non-content-pairs')": lambda d: each_word(d, non_content, 2),
+    "frequencies('non-content-triples')": lambda d: each_word(d, non_content, 3),
+    "frequencies('masked-words')": lambda d: each_word(d, masked),
+    "frequencies('masked-pairs')": lambda d: each_word(d, masked, 2),
     "affix_frequencies": lambda d: (
         [w[side] for w in d["words"] for side in ("prefix", "suffix")],
         len(d["words"]),
@@ -129,7 +146,7 @@ def test_samples_cut_the_text_evenly_and_count_no_censored_word(corpus, whole_wo
     expected = []
     samples = rows(warehouse, f"from samples(25, whole_works := {whole_works}) order by all")
     for first, tokens in units.values():
-        own = [row[1:] for row in samples if row[0] == first]
+        own = [row[1:4] for row in samples if row[0] == first]
         lengths = [length for _, _, length in own]
         assert len(own) == max(1, math.floor(len(tokens) / 25 + 0.5))
         assert (sum(lengths), max(lengths) - min(lengths) <= 1) == (len(tokens), True)
@@ -141,6 +158,34 @@ def test_samples_cut_the_text_evenly_and_count_no_censored_word(corpus, whole_wo
     assert sorted(
         rows(warehouse, f"from sample_frequencies('words', 25, whole_works := {whole_works})")
     ) == sorted(expected)
+
+
+@pytest.mark.parametrize(("size", "step"), [(20, 20), (20, 7), (10, 25)])
+def test_samples_of_any_spans_at_any_step(corpus, size, step):
+    warehouse, documents = corpus
+    rng = random.Random(size + step)
+    own = {number: d for number, d in documents.items() if (d["work"], d["witness"]) == ("one", "a")}
+    kept = [
+        (number, at)
+        for number, d in own.items()
+        for at in range(1, len(d["forms"]) + 1)
+        if rng.random() < 0.8
+    ]
+    spans = [
+        {"unit": 7, "document_id": number, "first_position": at, "last_position": at} for number, at in kept
+    ]
+    parts, samples, counts = max(1, math.floor(len(kept) / size + 0.5)), [], []
+    for sample in range((parts - 1) * size // step + 1):
+        begins, ends = (-(-at * len(kept) // (size * parts)) for at in (sample * step, sample * step + size))
+        inside = kept[begins:ends]
+        samples.append(
+            (7, sample, begins + 1, len(inside), *(own[inside[end][0]]["passage"] for end in (0, -1)))
+        )
+        forms = Counter(own[number]["forms"][at - 1] for number, at in inside)
+        counts += [(7, sample, form, count, count / len(inside)) for form, count in forms.items()]
+    arguments = f"{size}, spans := {spans[::-1]}, step := {step}"
+    assert sorted(rows(warehouse, f"from samples({arguments})")) == samples
+    assert sorted(rows(warehouse, f"from sample_frequencies('forms', {arguments})")) == sorted(counts)
 
 
 @pytest.mark.parametrize("passages", ["1234", "24"])
@@ -250,7 +295,8 @@ def test_collocations(corpus):
     assert dict(found) == pytest.approx(expected)
 
 
-def test_shared_passages(corpus):
+@pytest.mark.parametrize("least", [1, 4, 6])
+def test_shared_passages(corpus, least):
     warehouse, documents = corpus
     expected = []
     for (x, one), (y, two) in product(documents.items(), repeat=2):
@@ -260,13 +306,27 @@ def test_shared_passages(corpus):
                 length = 0
                 while i + length < len(a) and j + length < len(b) and a[i + length] == b[j + length]:
                     length += 1
-                if length >= 4 and not (i and j and a[i - 1] == b[j - 1]):
+                if length >= least and not (i and j and a[i - 1] == b[j - 1]):
                     expected.append((x, one["words"][i]["position"], y, length, " ".join(a[i : i + length])))
-    query = (
-        "select document_id, position, other_document_id, words, text from shared_passages('one', 'two', 4)"
-    )
-    assert expected
+    query = f"select document_id, position, other_document_id, words, text from shared_passages('one', 'two', {least})"
+    assert expected or least == 6
     assert sorted(rows(warehouse, query)) == sorted(expected)
+
+
+def test_alignments_without_repeats_cover_the_same_words(corpus):
+    warehouse, documents = corpus
+    spans = [
+        {
+            "unit": hash(d["witness"]),
+            "document_id": number,
+            "first_position": 1,
+            "last_position": len(d["forms"]),
+        }
+        for number, d in documents.items()
+    ]
+    query = "select distinct document_id, other_unit, unnest(range(position, last_position + 1)) from alignments(%s)"
+    every, first = (set(rows(warehouse, query % f"{spans}, 2, repeats := {each}")) for each in (True, False))
+    assert every == first != set()
 
 
 def test_aramaic_share(corpus):

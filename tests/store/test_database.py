@@ -6,8 +6,8 @@ from datetime import date
 import duckdb
 import pytest
 
-from chat_db import ChatDbError
-from chat_db.store import database, relations, schema
+from chat_db import ChatDbError, digests
+from chat_db.store import database, schema
 from tests.support import other_program, prose, rows, table, works, write
 
 
@@ -93,7 +93,7 @@ def test_a_scholars_tables_views_and_comments_survive(small, texts, monkeypatch)
         create macro twice(x) as 2 * x
     """)
     write(texts, {"metadata.csv": table([{"file": "first.txt", "year": 1300}])})
-    monkeypatch.setattr(relations, "fingerprint", lambda: "a later release")
+    monkeypatch.setattr(digests, "method", lambda kind="": "a later release")
     small.ingest(texts)
     small.remove("second")
     assert rows(small, "select note, twice(year) from notes join everything using (work)") == [("mine", 2600)]
@@ -146,18 +146,16 @@ def test_a_newer_format_is_refused_untouched(small, texts):
 
 
 def test_a_migration_runs_once_and_a_failed_one_changes_nothing(small, monkeypatch):
-    def step(connection):
-        connection.execute("insert into store.settings values ('migrated', 'yes')")
-
-    monkeypatch.setattr(schema, "MIGRATIONS", [step, lambda connection: connection.execute("nonsense")])
+    steps = [*schema.MIGRATIONS, "insert into store.settings values ('migrated', 'yes')"]
+    monkeypatch.setattr(schema, "MIGRATIONS", [*steps, "nonsense"])
     with pytest.raises((ChatDbError, duckdb.Error)):
         small.sql("select 1")
-    monkeypatch.setattr(schema, "MIGRATIONS", [step])
+    monkeypatch.setattr(schema, "MIGRATIONS", steps)
     small.remove("second")
     assert rows(
         small, "select value from store.settings where name in ('format', 'migrated') order by name"
     ) == [
-        ("2",),
+        (str(len(steps) + 1),),
         ("yes",),
     ]
 

@@ -7,8 +7,11 @@ from pathlib import Path
 import pytest
 
 from chat_db.store import reference, relations
-from tests.support import rows, table, write
+from tests.support import prose, rows, table, write
 
+SPANS = """(select list(spans) from (
+    select document_id as unit, document_id, 2 as first_position, 250 as last_position from documents
+) as spans)"""
 MACROS = {
     "sample_plan": "(100)",
     "samples": "(100, whole_works := true)",
@@ -23,7 +26,15 @@ MACROS = {
     "concordance": "('לא')",
     "keyness": "('witness', 'a')",
     "collocations": "('לא')",
-    "shared_passages": "('one', 'one', min_words := 2)",
+    "shared_passages": "('one', 'one@1..', min_words := 2)",
+    "documents_of": "('one@..1')",
+    "sample_spans": "(100, step := 30)",
+    "token_characters": "((select list(document_id) from documents))",
+    "study_frequencies": "('compare', 'masked-pairs')",
+    "alignments": f"({SPANS}, min_words := 2)",
+    "store.listed_spans": f"({SPANS})",
+    "families.word_ngrams": "(3)",
+    "families.char_ngrams": "(3)",
 }
 
 
@@ -75,6 +86,9 @@ def test_every_view_and_macro_gives_the_same_in_duckdb_1_4(small, texts):
     ]
     write(texts, {"metadata.csv": table([labels[0] | {"witness": "a"}, labels[1] | {"witness": "b"}])})
     small.ingest(texts)
+    write(texts, {f"{seed}.txt": prose(seed, 600) for seed in range(3, 6)})
+    small.ingest(texts)
+    small.compare()
     assert MACROS.keys() == {name for name, each in relations.relations().items() if each.kind == "macro"}
     sources = [name + MACROS.get(name, "") for name in [*relations.relations(), "mine"]]
     script = """

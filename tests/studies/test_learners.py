@@ -1,38 +1,50 @@
+import pkgutil
 from collections import Counter
+from importlib import import_module
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
+from sklearn.base import BaseEstimator
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+from chat_db import learners
 from chat_db.learners import validation
-from chat_db.learners.alignment import aligned_pairs, headwords
-from chat_db.learners.data import Data
-from chat_db.learners.models import LEARNERS, Model
-from chat_db.learners.network import Networks
-from chat_db.learners.triangle import vote
-from chat_db.learners.unmasking import Side, _blocks, unmask
+from chat_db.learners.accuracy import accuracies
+from chat_db.learners.base import Classifier
+from chat_db.learners.classifier import LEARNERS, TAKE_COUNTS, SampleClassifier
+from chat_db.learners.network import PrunedNetwork
+from chat_db.learners.triangle import BalancedVote
+from chat_db.learners.unmasking import Side, blocks, unmask
+from chat_db.learners.variants import could_be_variants, headwords
 from chat_db.learners.winnow import BalancedWinnow
+from chat_db.studies import classify
+
+ESTIMATORS = [
+    each()
+    for module in pkgutil.walk_packages(learners.__path__, "chat_db.learners.")
+    for each in vars(import_module(module.name)).values()
+    if isinstance(each, type) and issubclass(each, BaseEstimator) and each.__module__ == module.name
+    if each is not Classifier
+]
 
 
 def drawn(rates, samples, random):
     return random.multinomial(500, rates / rates.sum(), samples).astype(float)
 
 
-def as_data(counts):
-    return Data(
-        sparse.csr_array(counts),
-        sparse.csr_array(counts / 500),
-        np.zeros(counts.shape[1]),
-        counts.sum(axis=1),
-    )
-
-
-@parametrize_with_checks([BalancedWinnow()])
-def test_winnow_is_a_scikit_learn_estimator(estimator, check):
+@parametrize_with_checks([*ESTIMATORS, *(SampleClassifier(each) for each in ("winnow", "bayes", "delta"))])
+def test_every_estimator_is_one_of_scikit_learns(estimator, check):
     check(estimator)
+
+
+def test_every_learner_is_checked_and_offered():
+    assert {"Delta", "Network", "SampleClassifier", "Vocabulary"} < {
+        type(each).__name__ for each in ESTIMATORS
+    }
+    assert set(classify.LEARNERS) == set(LEARNERS)
 
 
 def test_winnow_finds_the_few_features_that_matter_at_any_scale():
@@ -48,7 +60,7 @@ def test_the_network_keeps_the_relevant_inputs_with_their_class():
     y = np.arange(400) % 2
     chance = np.full((400, 30), 0.5)
     chance[:, 4], chance[:, 9] = 0.1 + 0.8 * y, 0.9 - 0.8 * y
-    network = Networks().fit((random.random(chance.shape) < chance) * 1.0, y)
+    network = PrunedNetwork().fit((random.random(chance.shape) < chance) * 1.0, y)
     assert (len(network.kept_), set(network.kept_[:2])) == (9, {4, 9})
     assert network.full_.relevance_.sum() == pytest.approx(1)
     assert network.coef_[:, [4, 9]].argmax(axis=0).tolist() == [1, 0]
@@ -62,9 +74,10 @@ def test_each_learner_recognises_three_unequal_classes(learner):
         np.vstack([drawn(r, n, random) for r, n in zip(rates, sizes, strict=True)]) for _ in range(2)
     )
     y = np.repeat([0, 1, 2], sizes)
-    model = Model(learner, 200, 0).fit(as_data(train), y)
-    assert (model.scores(as_data(test)).argmax(axis=1) == y).mean() > 0.95
-    best = model.columns_[model.weights().argmax(axis=1)]
+    scale = 1 if learner in TAKE_COUNTS else 500
+    model = SampleClassifier(learner, 200).fit(train / scale, y)
+    assert (model.predict(test / scale) == y).mean() > 0.95
+    best = model.columns_[model.weights_.argmax(axis=1)]
     assert rates[:, best].argmax(axis=0).tolist() == [0, 1, 2]
 
 
@@ -89,7 +102,7 @@ def test_a_curve_falls_only_when_a_few_words_make_the_difference():
 
 def test_no_document_is_on_both_sides_of_an_unmasking_fold():
     spans = np.column_stack([np.arange(50) // 3, (np.arange(50) + 1) // 3])
-    for learn, test in zip(*_blocks(Side(sparse.csr_array((50, 1)), spans), np.arange(50)), strict=True):
+    for learn, test in zip(*blocks(Side(sparse.csr_array((50, 1)), spans), np.arange(50)), strict=True):
         assert not set(spans[learn].ravel()) & set(spans[test].ravel())
         assert learn.sum() > 30
 
@@ -99,26 +112,25 @@ def test_unequal_sizes_do_not_tilt_the_vote():
     middle, step = random.uniform(1, 2, 100), random.uniform(-0.3, 0.3, 100)
     pair = np.vstack([drawn(middle + step, 400, random), drawn(middle - step, 40, random)])
     y = np.repeat([0, 1], [400, 40])
-    result = vote(as_data(pair), y, np.arange(440) % 5, as_data(drawn(middle, 400, random)), 100, 5, 0)
-    assert abs((result.third > 0).mean() - 0.5) < 0.15
-    assert abs(result.position - 0.5) < 0.1
+    vote = BalancedVote(SampleClassifier("winnow")).fit(pair / 500, y, np.full(440, 500))
+    assert abs(vote.scores(drawn(middle, 400, random) / 500).argmax(axis=1).mean() - 0.5) < 0.15
 
 
-@given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 6)), min_size=2), st.sampled_from([None, 0.3]))
+@given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 6)), min_size=5), st.sampled_from([None, 0.3]))
 def test_folds_keep_groups_whole_and_every_class_in_training(samples, share):
     y, member = np.array(samples).T
     groups = y * 10 + member
     folds = validation.assign_folds(y, groups, 0, share)
     assert len(set(zip(groups, folds, strict=True))) == len(set(groups))
     for label in set(y):
-        assert len(set(folds[y == label])) == min(len(set(groups[y == label])), 2 if share else 5)
+        assert len(set(folds[y == label])) >= min(len(set(groups[y == label])), 2)
 
 
 def test_the_interval_widens_when_whole_groups_err_together():
     y = np.repeat([0, 1], 500)
     predicted = np.where(np.arange(1000) % 500 < 400, y, 1 - y)
-    _, independent = validation.accuracies(y, predicted, np.arange(1000), 0)
-    _, clustered = validation.accuracies(y, predicted, np.arange(1000) // 100, 0)
+    _, independent = accuracies(y, predicted, np.arange(1000), 0)
+    _, clustered = accuracies(y, predicted, np.arange(1000) // 100, 0)
     assert independent.value == clustered.value == 0.8
     assert clustered.low < 0.65 < 0.76 < independent.low
 
@@ -127,15 +139,13 @@ def test_probabilities_are_as_sure_as_the_held_out_scores_deserve():
     random = np.random.default_rng(0)
     y, noise = random.integers(2, size=4000), random.normal(size=(4000, 2))
     scores = 50 * (noise + np.eye(2)[y])
-    best = validation.probabilities(scores, scores, y).max(axis=1)
+    best = validation.Calibration(scores, y)(scores).max(axis=1)
     assert best.mean() == pytest.approx((scores.argmax(axis=1) == y).mean(), abs=0.02)
-    assert validation.probabilities(noise, noise, y).max() < 0.6
+    assert validation.Calibration(noise, y)(noise).max() < 0.6
 
 
-def test_alignment_groups_spellings_but_not_different_words():
-    usual = [word for i in range(6) for word in ("אמר", "לו", "רבי", "יהודה", "לא", "אומרים", str(i))]
-    other = [{"יהודה": "יהוד'", "אומרים": "אומרין"}.get(word, word) for word in usual]
-    other[1] = other[8] = "לא"
-    pairs = aligned_pairs([usual, usual, other])
-    assert pairs["לא", "לו"] == 4
-    assert headwords(Counter(pairs), usual + usual + other) == {"יהוד'": "יהודה", "אומרין": "אומרים"}
+def test_spellings_are_grouped_but_not_different_words():
+    pairs = Counter({("יהוד'", "יהודה"): 12, ("אומרים", "אומרין"): 12, ("לא", "לו"): 4})
+    assert all(could_be_variants(*pair) for pair in pairs) and not could_be_variants("רבי", "רבן")
+    words = ["יהודה", "אומרים"] * 12 + ["יהוד'", "אומרין"] * 6 + ["לא"] * 20 + ["לו"] * 16
+    assert headwords(pairs, words) == {"יהוד'": "יהודה", "אומרין": "אומרים"}

@@ -3,8 +3,8 @@
 import polars as pl
 import pytest
 
-from chat_db.learners.models import LEARNERS
-from chat_db.studies.base import metric
+from chat_db.learners.classifier import LEARNERS
+from chat_db.studies.core.findings import metric
 from tests.support import rows, table, write
 
 
@@ -45,7 +45,7 @@ def test_raya_mehemna_lies_between(warehouse, shared):
 @pytest.mark.parametrize(("features", "floor"), [("forms", 0.9), ("variants", 0.8)])
 def test_scribes_reach_the_reference_figures(warehouse, shared, features, floor):
     warehouse.ingest(shared / "corpora/mishnah")
-    assert metric(warehouse.scribes(features=features).tables, "accuracy")[None] >= floor
+    assert metric(warehouse.scribes(features=features).tables, "accuracy")[""] >= floor
     top = rows(
         warehouse,
         "select feature from feature_entropy where count >= 10 order by h_prime desc, feature limit 100",
@@ -67,4 +67,4 @@ def test_the_length_of_documents_does_not_pass_for_style(warehouse, shared, text
     warehouse.ingest(texts)
     for learner in LEARNERS:
         result = warehouse.classify("author", learner=learner)
-        assert metric(result.tables, "balanced_accuracy")[None] < 0.7, learner
+        assert metric(result.tables, "balanced_accuracy")[""] < 0.7, learner

@@ -8,9 +8,10 @@ from chat_db import ChatDbError
 from chat_db.demo import generate
 from chat_db.demo.generate import PSEUDONYMOUS, Hand
 from chat_db.outputs import charts
-from chat_db.studies import runs, study_class
-from chat_db.studies.base import metric
-from chat_db.studies.exhibits import Chart
+from chat_db.studies import study_class
+from chat_db.studies.core import runs
+from chat_db.studies.core.exhibits import Chart
+from chat_db.studies.core.findings import metric
 from tests.support import rows, table, write
 
 BOOKS = "collection = 'books' and author is not null"
@@ -27,7 +28,7 @@ def ingest_rows(warehouse, texts, lines):
 
 def test_the_same_seed_gives_the_same_numbers_and_earlier_runs_stay(generated):
     first, again, other = (
-        generated.unmask(PSEUDONYMOUS, against=["Responsa A"], seed=seed) for seed in (1, 1, 2)
+        generated.unmask(PSEUDONYMOUS, against=["Responsa A"], seed=seed, name="one") for seed in (1, 1, 2)
     )
     assert first["unmasking_curves"].equals(again["unmasking_curves"])
     assert first["feature_weights"].equals(again["feature_weights"])
@@ -62,7 +63,7 @@ def test_the_same_seed_gives_the_same_numbers_and_earlier_runs_stay(generated):
         ("classify", {"label": "author", "features": "words,stem"}, "Did you mean 'stems'"),
         ("classify", {"label": "author", "learner": "bays"}, "Did you mean 'bayes'"),
         ("triangulate", {"works": ["Responsa A", "Responsa A", "Responsa B"]}, "three different"),
-        ("triangulate", {"works": ["Responsa A", "Tractates", "Responsa B"]}, "'Tractates' has too few"),
+        ("triangulate", {"works": ["Responsa A", "Tractates", "Responsa B"]}, "'Tractates' is too short"),
         ("scribes", {"where": "witness = 'Codex 1'"}, "No passage has two witnesses"),
         ("scribes", {"where": "ordinal < 4"}, "Too few shared passages"),
     ],
@@ -85,7 +86,7 @@ def test_a_label_that_only_follows_the_authors_is_not_found_by_default(warehouse
     result = warehouse.classify("side")
     assert "each author held out" in result.finding
     assert "not clearly better than chance" in result.finding
-    assert metric(result.tables, "balanced_accuracy_random_split")[None] > 0.9
+    assert metric(result.tables, "balanced_accuracy_random_split")[""] > 0.9
     spread = "select distinct count(distinct fold) from predictions join documents using (document_id) group by author"
     assert rows(warehouse, spread) == [(1,)]
     assert "papers' protocol" in compute(warehouse, "classify", label="side", hold_out="none").finding
@@ -139,7 +140,7 @@ def test_variants_identify_the_scribe_of_another_text(generated, texts):
     result = compute(generated, "scribes", features="variants")
     tested = result["predictions"].drop_nulls("actual")
     assert tested.select(pl.col("passage").str.head(1), "fold").n_unique() == 3 == tested["fold"].n_unique()
-    assert metric(result.tables, "accuracy")[None] > 0.9
+    assert metric(result.tables, "accuracy")[""] > 0.9
     by_forms = compute(generated, "scribes")
     assert by_forms["predictions"].filter(work="other").select("predicted", "score").rows() == [
         ("undecided", None)
@@ -206,9 +207,7 @@ def shuffled(_generated, tmp_path_factory):
 )
 def test_shuffled_labels_score_at_chance(shuffled, kind, options):
     tables = compute(shuffled, kind, **options).tables
-    assert metric(tables, "balanced_accuracy")[None] == pytest.approx(
-        metric(tables, "chance")[None], abs=0.12
-    )
+    assert metric(tables, "balanced_accuracy")[""] == pytest.approx(metric(tables, "chance")[""], abs=0.12)
 
 
 def test_shuffled_works_cannot_be_unmasked_or_triangulated(shuffled):
@@ -239,5 +238,5 @@ def test_a_class_of_one_author_and_a_partly_labelled_work_are_called_so(warehous
     ]
     ingest_rows(warehouse, texts, lines + [{"work": "a0", "text": hands["b"].section(500)} for _ in range(8)])
     result = compute(warehouse, "classify", label="side")
-    assert "The unlabelled part of a0 goes to b" in result.finding
+    assert "The unlabelled part of a0 is attributed to b" in result.finding
     assert any(note.startswith("All by a single author: a and b.") for note in result.notes)

@@ -6,19 +6,30 @@ from chat_db.cli import app
 from chat_db.errors import ChatDbError
 from chat_db.learners.verifier import trials
 from chat_db.learners.verifier.calibration import Calibration, Trial, fit, shares
-from chat_db.learners.verifier.overlap import GAP, strip_shared
-from chat_db.learners.verifier.panel import EVIDENCE, Evidence
-from chat_db.studies import calibrations
+from chat_db.learners.verifier.comparison import EVIDENCE, Evidence
+from chat_db.progress import Progress
+from chat_db.store.inputs import Inputs
+from chat_db.studies.core.corpus import Corpus
+from chat_db.studies.verify import calibrations, texts
 from tests.verification.writers import book, stock, verdicts
 
 
-def test_shared_runs_go_and_copies_stay():
-    first, second = np.arange(30), np.array([50, *range(10, 16), *range(51, 60), 0, 1, 2, 3])
-    stripped = strip_shared([first, second, first.copy(), np.array([7]), np.array([], int)])
-    assert stripped.texts[0].tolist() == [*range(10), GAP, *range(16, 30)]
-    assert stripped.texts[1].tolist() == [50, GAP, *range(51, 60), 0, 1, 2, 3]
-    assert stripped.shared[0].tolist() == pytest.approx([1, 0.2, 1, 0, 0])
-    assert stripped.copies[0].tolist() == [True, False, True, False, False]
+def test_shared_runs_go_and_copies_stay(tmp_path):
+    first, other = book(1, 0, 1000), book(2, 0, 1000)
+    books = {
+        "first": first,
+        "copy": first,
+        "quoting": [*other[:500], "סוף", *first[100:300], "סוף", *other[500:]],
+    }
+    with stock(
+        tmp_path, {work: (words, None) for work, words in books.items()}
+    ).database.read() as connection:
+        corpus = Corpus(connection, Inputs(), Progress())
+        read = texts.read(corpus, corpus.documents)
+    assert read.works == ["copy", "first", "quoting"]
+    assert [text.length for text in read.texts] == [800, 800, 1002]
+    assert read.shared[1].tolist() == [1, 1, 0.2]
+    assert read.copies[1].tolist() == [True, True, False]
 
 
 @pytest.mark.parametrize(
@@ -50,7 +61,7 @@ def test_a_known_likelihood_ratio_is_recovered_at_even_odds():
 
 def test_a_calibration_is_learned_without_an_author_and_then_knows_him(tmp_path, monkeypatch):
     monkeypatch.setattr(trials, "CUTS", [(3000, 3000)])
-    monkeypatch.setattr(trials, "PANELS", {14: 4})
+    monkeypatch.setattr(trials, "WAREHOUSES", {14: 4})
     books = {f"{n}-{seed}": (book(n, seed, 3000), f"writer {n}") for n in range(11) for seed in range(2)}
     warehouse, path = stock(tmp_path, books), tmp_path / "own.json"
     command = ["train", "verifier", str(path), "--without", "writer 0", "--rounds", "1"]
@@ -60,6 +71,6 @@ def test_a_calibration_is_learned_without_an_author_and_then_knows_him(tmp_path,
     assert found["0-1"] > 0.8 and found["1-0"] < 0.2
 
 
-def test_too_few_authors_teach_nothing(generated):
+def test_too_few_authors_teach_nothing(generated, tmp_path):
     with pytest.raises(ChatDbError, match="There are 8 and 4"):
-        calibrations.train(generated.database)
+        calibrations.train(generated.database, tmp_path / "own.json", None, [], 1, 0, "")

@@ -9,9 +9,9 @@ from matplotlib.figure import Figure
 from scipy.spatial.distance import pdist, squareform
 
 from chat_db.errors import ChatDbError
-from chat_db.learners import stylo
+from chat_db.learners.distances import classical_scaling
 from chat_db.outputs import charts, landscapes
-from chat_db.studies.exhibits import Map
+from chat_db.studies.core.exhibits import Map
 
 
 @pytest.mark.parametrize("distance", ["cosine", "burrows", "eder"])
@@ -44,7 +44,7 @@ def test_burrows_delta_is_what_a_query_of_the_views_gives(generated):
 
 def test_the_map_keeps_distances_that_fit_a_plane():
     points = np.random.default_rng(0).normal(size=(9, 2))
-    places, shares = stylo.scale(squareform(pdist(points)))
+    places, shares = classical_scaling(squareform(pdist(points)))
     assert pdist(places) == pytest.approx(pdist(points)) and shares.sum() == pytest.approx(1)
 
 

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 from chat_db import Warehouse
-from chat_db.studies import calibrations
+from chat_db.studies.verify import calibrations
 from tests.verification.writers import stock, verdicts
 
 STOCK_PHRASES = [

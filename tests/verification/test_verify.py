@@ -6,9 +6,9 @@ from typer.testing import CliRunner
 
 from chat_db.cli import app
 from chat_db.errors import ChatDbError
-from chat_db.learners.verifier.panel import EVIDENCE
+from chat_db.learners.verifier.comparison import EVIDENCE
 from chat_db.outputs.charts import render
-from chat_db.studies import calibrations, impostors, verify
+from chat_db.studies.verify import calibrations, impostors, run
 from tests.verification.writers import book, library, stock, verdicts
 
 
@@ -116,7 +116,7 @@ def test_quotation_is_taken_out(awkward):
 def test_short_and_long_texts(awkward):
     warehouse, result, rows = awkward
     assert 0.5 < rows["short"]["probability"] < rows["long"]["probability"]
-    assert "short text" in rows["short"]["caution"]
+    assert "is short" in rows["short"]["caution"]
     assert rows["long"]["verdict"] == "same" and 25_000 < rows["long"]["candidate_words"] <= 40_000
     assert "tiny" not in rows and any("tiny" in note for note in result.notes)
     with pytest.raises(ChatDbError, match="has 300 words and needs 800"):
@@ -125,7 +125,7 @@ def test_short_and_long_texts(awkward):
 
 def test_a_large_warehouse_is_bounded(generated, monkeypatch):
     monkeypatch.setattr(impostors, "MAX_IMPOSTORS", 4)
-    monkeypatch.setattr(verify, "MAX_WORKS", 5)
+    monkeypatch.setattr(run, "MAX_WORKS", 5)
     result = generated.verify("anonymous", against=["1a"])
     assert any("Of 11 other works, 4 serve as impostors" in note for note in result.notes)
     assert result["verdicts"]["impostors"].item() <= 4
@@ -140,9 +140,12 @@ def test_a_saved_study_keeps_its_calibration(generated, tmp_path):
     path.write_text(shipped.model_copy(update={"cells": deaf}).model_dump_json())
     command = ["verify", "1a", "--against", "1b", "--calibration", str(path), "--name", "deaf"]
     shown = CliRunner().invoke(app, ["-w", str(generated.folder), *command], catch_exceptions=False)
-    assert "undecided. The probability of one author is 0.50" in shown.stdout
+    assert "a probability of 0.50 for one author" in shown.stdout
     path.unlink()
-    assert generated.result("deaf").study.calibration.cells == deaf
+    assert calibrations.load(generated.result("deaf").study.calibration).cells == deaf
+    assert (
+        generated.result("deaf").run["fingerprint"] != generated.verify("1a", against="1b").run["fingerprint"]
+    )
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, model_validator
 from scipy.optimize import minimize
 from scipy.special import expit, logit
 
-from chat_db.learners.verifier.panel import ABSOLUTE, EVIDENCE, SUBJECT, Evidence
+from chat_db.learners.verifier.comparison import ABSOLUTE, EVIDENCE, SUBJECT, Evidence
 
 LENGTHS = [1000, 3000, 9000, 27_000]
 IMPOSTORS = [3, 10, 30]
@@ -17,6 +17,7 @@ CELLS = [
     (*lengths, count) for count in [0, *IMPOSTORS] for lengths in combinations_with_replacement(LENGTHS, 2)
 ]
 RIDGE = 0.035
+MIN_KNOWN = 0.25  # of a cell's trials; a measure that fewer have gets no weight there
 SAME, DIFFERENT = 0.9, 0.1
 SUREST = [0.95, 0.99, 0.999]  # at each number of impostors, and at the first three lengths
 SUREST_ALONE = 0.85  # without impostors a shared school cannot be told from a shared author
@@ -116,7 +117,7 @@ def _fit_cell(at: tuple[int, int, int], values: np.ndarray, same: np.ndarray, we
     total = np.maximum(known.sum(axis=0), 1e-12)
     mean = (known * np.nan_to_num(values)).sum(axis=0) / total
     scale = np.sqrt((known * np.nan_to_num(values - mean) ** 2).sum(axis=0) / total) + 1e-9
-    scores = np.nan_to_num((values - mean) / scale) * (total > 0.25)
+    scores = np.nan_to_num((values - mean) / scale) * (total > MIN_KNOWN)
     basis = _subject_beyond_style(scores, weights)
     inputs = np.column_stack([scores @ basis, np.ones(len(scores))])
     penalty = np.append(np.full(width, RIDGE), 0)
@@ -127,12 +128,12 @@ def _fit_cell(at: tuple[int, int, int], values: np.ndarray, same: np.ndarray, we
         return cost, inputs.T @ (weights * (expit(odds) - same)) + penalty * model
 
     model = minimize(loss, np.zeros(width + 1), jac=True, bounds=[(0, None)] * width + [(None, None)]).x
-    model[:-1] = basis @ model[:-1]
-    always = (total > 0.999) & (model[:-1] > 0)  # these carry the intercept, since they are never missing
-    neutral = mean - scale * always * model[-1] / max(model[:-1] @ always, 1e-9)
-    return Cell(
-        at=at, weights=np.round(model[:-1] / scale, 4).tolist(), neutral=np.round(neutral, 4).tolist()
-    )
+    slopes, intercept = basis @ model[:-1], model[-1]
+    # The intercept becomes an equal shift of the measures that are never missing, so that the parts add up.
+    carriers = (total > 0.999) & (slopes > 0)
+    shift = intercept / max(slopes @ carriers, 1e-9)
+    neutral = mean - shift * scale * carriers
+    return Cell(at=at, weights=np.round(slopes / scale, 4).tolist(), neutral=np.round(neutral, 4).tolist())
 
 
 def _subject_beyond_style(scores: np.ndarray, weights: np.ndarray) -> np.ndarray:

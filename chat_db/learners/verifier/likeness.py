@@ -1,4 +1,4 @@
-"""Measures of how alike two texts are. Each gives a matrix over a panel of texts; higher is more alike."""
+"""Measures of how alike two texts are. Each gives a matrix over all the texts; higher is more alike."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,17 +6,21 @@ from functools import cached_property
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from chat_db.learners.verifier.habits import Counts
+from chat_db.learners.verifier.counts import Counts
 
-MAX_GAP = 0.5  # of one habit, so that a few planted or avoided words cannot decide
+MAX_GAP = 0.5  # of one feature, so that a few planted or avoided words cannot decide
 IMPOSTOR_ROUNDS = 100
+GENRES, MAX_GENRES = (
+    0.65,
+    4,
+)  # directions damped, per square root of the cohort's size: 2 of 10 texts, 4 of 40
 
 
 @dataclass(frozen=True)
 class Cohort:
     """The texts that a likeness is measured against."""
 
-    weights: np.ndarray  # texts in one voice share a weight of 1
+    weights: np.ndarray  # texts in one style share a weight of 1
     copies: np.ndarray
 
     @cached_property
@@ -29,21 +33,22 @@ class Cohort:
         centred = values - np.average(values, axis=0, weights=self.weights)
         return centred / (np.sqrt(np.average(centred**2, axis=0, weights=self.weights)) + 1e-9)
 
-    def standing(self, likeness: np.ndarray) -> np.ndarray:
-        """By how many standard deviations each of two texts is closer to the other than to the rest."""
+    def normalised(self, likeness: np.ndarray) -> np.ndarray:
+        """By how many standard deviations each of two texts is closer to the other than to the cohort."""
         centred = likeness - (self.others * likeness).sum(axis=1, keepdims=True)
         scores = centred / (np.sqrt((self.others * centred**2).sum(axis=1, keepdims=True)) + 1e-9)
         return (scores + scores.T) / 2
 
     def profiles(self, levels: np.ndarray) -> np.ndarray:
-        """Bounded z-scores, with the few main directions of the panel, which are its genres, damped."""
+        """Bounded z-scores, with the few main directions of the cohort, which are its genres, damped."""
         scores = np.tanh(self.standardised(levels))
         weighted = scores * np.sqrt(self.weights)[:, None]
         squares, mixes = np.linalg.eigh(weighted @ weighted.T)
         sizes, mixes = np.sqrt(np.maximum(squares[::-1], 1e-12)), mixes[:, ::-1]
-        damped = int(np.clip(round(0.65 * np.sqrt(self.weights.sum())), 1, 4))
+        damped = int(np.clip(round(GENRES * np.sqrt(self.weights.sum())), 1, MAX_GENRES))
         directions = mixes[:, :damped].T @ weighted / sizes[:damped, None]
-        return scores - (scores @ directions.T * (1 - sizes[damped] / sizes[:damped])) @ directions
+        excess = 1 - sizes[damped] / sizes[:damped]  # each is shrunk to the size of the next largest
+        return scores - (scores @ directions.T * excess) @ directions
 
 
 def cosines(profiles: np.ndarray) -> np.ndarray:
@@ -57,7 +62,7 @@ def burrows(scores: np.ndarray) -> np.ndarray:
 
 
 def impostor_wins(profiles: np.ndarray, cohort: Cohort, random: np.random.Generator) -> np.ndarray:
-    """How often, on a random half of the habits, two texts are closer than a random few impostors are."""
+    """How often, on a random half of the features, two texts are closer than a random few impostors are."""
     count = len(profiles)
     drawn = min(count, 2 + round(np.sqrt(cohort.weights.sum())))
     wins = np.zeros((count, count))
@@ -69,21 +74,21 @@ def impostor_wins(profiles: np.ndarray, cohort: Cohort, random: np.random.Genera
     return (wins + wins.T) / (2 * IMPOSTOR_ROUNDS)
 
 
-def gaps(counts: Counts, first: int, second: int, habits: int) -> tuple[np.ndarray, np.ndarray]:
-    """The commonest habits of two texts, and how far the texts differ in each. It needs no third text.
+def gaps(counts: Counts, first: int, second: int, top: int) -> tuple[np.ndarray, np.ndarray]:
+    """The commonest features of two texts, and how far the texts differ in each. It needs no third text.
 
     A gap is the squared difference beyond chance, in units of the variance within the texts.
     """
     pair = np.array([first, second])
     presence = counts.presence[pair].sum(axis=0)
     columns = np.flatnonzero(presence)
-    if len(columns) > habits:
-        columns = columns[presence[columns] >= np.partition(presence[columns], -habits)[-habits]]
+    if len(columns) > top:
+        columns = columns[presence[columns] >= np.partition(presence[columns], -top)[-top]]
     levels, variances = counts.levels[np.ix_(pair, columns)], counts.variances[np.ix_(pair, columns)]
     chance = (variances / counts.sizes[pair, None]).sum(axis=0)
     return columns, ((levels[0] - levels[1]) ** 2 - chance) / (variances.mean(axis=0) + 1e-6)
 
 
-def mean_gap(counts: Counts, first: int, second: int, habits: int) -> float:
-    found = gaps(counts, first, second, habits)[1]
+def mean_gap(counts: Counts, first: int, second: int, top: int) -> float:
+    found = gaps(counts, first, second, top)[1]
     return float(np.minimum(found, MAX_GAP).mean()) if len(found) else np.nan

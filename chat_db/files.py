@@ -1,0 +1,31 @@
+"""Names files safely, and writes them whole or not at all."""
+
+import hashlib
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A path to write to, which takes the place of `path` if the block ends without an error."""
+    with tempfile.TemporaryDirectory(prefix=".chat-db-", dir=path.parent) as folder:
+        draft = Path(folder, path.name)
+        yield draft
+        draft.replace(path)
+
+
+def write_all(folder: Path, contents: dict[str, bytes]) -> list[Path]:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in contents.items():
+        with replacing(folder / name) as draft:
+            draft.write_bytes(content)
+    return [folder / name for name in contents]
+
+
+def file_stem(name: str) -> str:
+    """A study's name as a safe file name. Different names never give the same one."""
+    safe = re.sub(r"[^\w-]+", "-", name).strip("-").lower()[:60]
+    return safe if safe == name else f"{safe}-{hashlib.sha256(name.encode()).hexdigest()[:6]}".lstrip("-")

@@ -1,0 +1,34 @@
+"""Distances between works from their commonest features, and a map that keeps those distances."""
+
+import numpy as np
+from scipy import sparse
+from scipy.spatial.distance import pdist, squareform
+
+
+def commonest(frequencies: sparse.csr_array, count: int, culling: float) -> np.ndarray:
+    """The columns with the highest mean frequency, of those that at least a share `culling` of the rows has."""
+    spread = (frequencies > 0).mean(axis=0)
+    order = np.argsort(-frequencies.sum(axis=0).round(12), kind="stable")
+    return order[spread[order] >= culling - 1e-9][:count]
+
+
+def distances(frequencies: np.ndarray, kind: str) -> np.ndarray:
+    """Burrows', Eder's or cosine Delta between the rows. The columns are in order of frequency."""
+    scores = (frequencies - frequencies.mean(axis=0)) / (frequencies.std(axis=0, ddof=1) + 1e-12)
+    width = scores.shape[1]
+    if kind == "cosine":
+        units = scores / (np.linalg.norm(scores, axis=1, keepdims=True) + 1e-12)
+        return squareform(pdist(units, "sqeuclidean")) / 2
+    if kind == "eder":
+        scores = scores * (width + 1 - np.arange(width)) / width
+    return squareform(pdist(scores, "cityblock")) / width
+
+
+def classical_scaling(apart: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Classical multidimensional scaling: two coordinates a row, and the share of the variance on each axis."""
+    squares = apart**2
+    inner = (squares.mean(axis=0) + squares.mean(axis=1, keepdims=True) - squares - squares.mean()) / 2
+    variances, axes = np.linalg.eigh(inner)
+    variances, axes = np.maximum(variances[::-1], 0), axes[:, ::-1][:, :2]
+    signs = np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]])  # the same way up on every machine
+    return axes * signs * np.sqrt(variances[:2]), variances[:2] / max(variances.sum(), 1e-12)

@@ -1,0 +1,67 @@
+"""Attribution: learn any label, measure honestly how well that works, then label the texts that lack it."""
+
+from typing import Self
+
+from pydantic import model_validator
+
+from chat_db.errors import did_you_mean
+from chat_db.store.inputs import Inputs
+from chat_db.studies.core.study import Families, Keyword, Study, features, option
+
+LEARNERS = ["svm", "winnow", "bayes", "ann", "delta"]
+OPEN_SET_FAMILIES = ["function-words", "affixes"]
+
+
+class Classify(Study):
+    """Learn a label, measure how well that works, and label the texts that lack it.
+
+    Example: chat-db classify --label community --features stems --learner ann
+    """
+
+    argument = "label"
+    flags_its_argument = True
+    method = (
+        "Each document is a sample, and a long one is cut into several. The learner is tested on five folds, and "
+        "nothing, not the vocabulary or its scaling either, is learned from the fold that is tested. Where the label "
+        "is constant within authors or works, those are held out whole. Every class weighs the same, and the "
+        "intervals come from resampling the held-out groups. A model of all the labelled samples then labels the "
+        "others, and a work that is not much nearer to one class than to the rest is given to none."
+    )
+    limits = (
+        "A label can be recognised by anything that goes with it in this corpus: subject, genre, period or edition. "
+        "Single samples are often misplaced, so read runs of them and not one. The test for 'none of these' is "
+        "weak when there are few candidates and only one shares the work's genre; `verify` is the stricter test."
+    )
+
+    label: Keyword = option(..., "The column of documents to learn.", "COLUMN")
+    features: Families = features("function-words", "affixes")
+    learner: Keyword = option("svm", f"One of {', '.join(LEARNERS)}.")
+    hold_out: Keyword | None = option(
+        None, "What to hold out whole.  [default: authors or works]", "COLUMN|none"
+    )
+    split: str | None = option(
+        None, "One split instead of five folds.", "70/30", pattern=r"^[1-9][0-9]/[1-9][0-9]$"
+    )
+    sample_size: int = option(1000, "Words in a sample.", ge=50)
+    top: int = option(2000, "How many of the commonest features of each family to use.", ge=1)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.learner not in LEARNERS:
+            raise ValueError(f"There is no learner '{self.learner}'. {did_you_mean(self.learner, LEARNERS)}")
+        if self.hold_out == self.label:
+            raise ValueError(
+                f"The label '{self.label}' cannot be held out: each class must be seen in training"
+            )
+        if self.split and sum(map(int, self.split.split("/"))) != 100:
+            raise ValueError("The two shares of --split must add up to 100, as in 70/30")
+        return self
+
+    def title(self) -> str:
+        return f"classify {self.label}"
+
+    def inputs(self) -> Inputs:
+        held = [self.hold_out] if self.hold_out and self.hold_out != "none" else []
+        return Inputs(
+            self.where, labels=[self.label, "author", *held], families=self.features + OPEN_SET_FAMILIES
+        )

@@ -1,0 +1,48 @@
+"""The first paper's Problem 3: from which witness is this fragment?"""
+
+from pydantic import field_validator
+
+from chat_db.store.inputs import Inputs
+from chat_db.studies.core.study import Family, Keyword, Study, option
+
+
+class Scribes(Study):
+    """Tell witnesses apart by their spelling, and assign fragments to them.
+
+    Example: chat-db scribes --where "work = 'Mishnah'"
+    """
+
+    method = (
+        "Only passages that several witnesses have are used, and all witnesses of a passage stay in one fold. With "
+        "forms, those that occur often enough are ranked by H', which is high for a form that the witnesses of one "
+        "passage use unevenly, and Naive Bayes learns from the top ones (after Koppel, Mughaz and Akiva). With "
+        "variants, it learns which spelling of each word a scribe prefers, and is tested on texts that it has not "
+        "seen. Ranking, grouping and smoothing come from the training passages alone, and the probabilities are "
+        "calibrated on the held-out ones."
+    )
+    limits = (
+        "A fragment's probability assumes that it comes from one of these witnesses. One from another manuscript "
+        "goes to the witness that spells most like it. The habits of a modern transcriber count as the scribe's."
+    )
+
+    features: Family = option(
+        "forms", "forms, for a fragment of the same text; variants, for one of another; or any family."
+    )
+    hold_out: Keyword | None = option(
+        None, "The column that names each text.  [default: see the docs]", "COLUMN"
+    )
+    min_count: int = option(10, "How often a form must occur.", ge=1)
+    top: int = option(200, "How many forms to take, by H'.", ge=2)
+
+    @field_validator("hold_out")
+    @classmethod
+    def _column(cls, name: str | None) -> str | None:
+        """The witnesses of a passage always stay together, so passages are the least that is held out."""
+        return "passage" if name == "none" else name
+
+    def title(self) -> str:
+        return "scribes" if self.features == "forms" else f"scribes by {self.features}"
+
+    def inputs(self) -> Inputs:
+        labels = [self.hold_out] if self.hold_out else []
+        return Inputs(self.where, labels=labels, families=[self.features, "words"], witnessed=True)

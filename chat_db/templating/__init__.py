@@ -1,0 +1,42 @@
+"""What the templates of the report and of the served pages share."""
+
+from datetime import UTC, datetime
+
+import jinja2
+
+from chat_db.studies.core.exhibits import Chart
+from chat_db.templating import bidi
+from chat_db.templating.cells import cells
+from chat_db.wording import counted
+
+LOADER = jinja2.PackageLoader(__name__)
+# The Hebrew names that a sentence must not break up, even at a comma or a number
+NAMES = """
+    from (select unnest([work, author, witness]) as name from documents union select study from studies)
+    where regexp_matches(name, '[א-ת]')
+"""
+
+
+def moment(time: datetime | None) -> str:
+    if time is None:
+        return ""
+    time = time.astimezone(UTC) if time.tzinfo else time  # the warehouse keeps UTC
+    return f"{time.day} {time:%b %Y, %H:%M} UTC"
+
+
+def equip(templates: jinja2.Environment) -> jinja2.Environment:
+    templates.trim_blocks = templates.lstrip_blocks = True
+    templates.filters |= {
+        "sentence": bidi.prose,
+        "phrase": bidi.phrase,
+        "moment": moment,
+        "counted": counted,
+        "grouped": "{:,}".format,
+    }
+    templates.tests["chart"] = lambda exhibit: isinstance(exhibit, Chart)
+    templates.globals["cells"] = cells
+    return templates
+
+
+def environment() -> jinja2.Environment:
+    return equip(jinja2.Environment(loader=LOADER, autoescape=True))

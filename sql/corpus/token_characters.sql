@@ -1,0 +1,57 @@
+-- One row per token of the listed documents: its characters in the document's text. Tokenising drops and merges
+-- marks but never a letter, so the nth letter of the forms is the nth letter of the text.
+-- @first_character Where it starts in `documents.text`, from 1, as substring counts.
+-- @last_character Where it ends.
+-- @printed The token as it stands there, with its points.
+create macro token_characters(document_ids) as table
+    with split as (  -- a piece is what precedes a run of letters, that run with its points, and a geresh
+        select
+            document_id,
+            regexp_extract_all(
+                text, '(?:\P{Hebrew}|\PL|\x{5ef})*(?:[^\P{Hebrew}\PL\x{5ef}][\pM\p{Cf}]*)+[''׳‘’‚‛′´`]?'
+            ) as pieces
+        from store.texts
+        where document_id in (select unnest(document_ids::bigint[]))
+    ),
+
+    pieces as (
+        select
+            document_id,
+            piece,
+            sum(length(piece)) over reading as characters,
+            sum(length(regexp_replace(
+                regexp_replace(piece, '\P{Hebrew}|\PL|\x{5ef}', '', 'g'), '[װױײ\x{fb1f}\x{fb4f}]', '..', 'g'
+            ))) over reading as letters
+        from (select document_id, unnest(pieces) as piece, generate_subscripts(pieces, 1) as place from split) as each
+        window reading as (partition by document_id order by place)
+    ),
+
+    forms as (
+        select
+            document_id,
+            position,
+            form,
+            sum(length(translate(form, '"''', ''))) over (partition by document_id order by position) as letters
+        from tokens
+        where document_id in (select unnest(document_ids::bigint[]))
+    ),
+
+    joined as (
+        select
+            forms.document_id,
+            forms.position,
+            forms.form,
+            max(pieces.characters) as characters,
+            regexp_replace(string_agg(piece, '' order by pieces.letters), '^(?:\P{Hebrew}|\PL|\x{5ef})+', '') as text
+        from pieces
+        asof inner join forms on pieces.document_id = forms.document_id and pieces.letters <= forms.letters  -- noqa
+        group by all
+    )
+
+    select
+        document_id,
+        position,
+        (characters - length(text) + 1)::integer as first_character,
+        if(ends_with(form, ''''), text, regexp_replace(text, '[''׳‘’‚‛′´`]$', '')) as printed,
+        (first_character + length(printed) - 1)::integer as last_character
+    from joined;

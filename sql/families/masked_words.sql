@@ -1,0 +1,12 @@
+-- Function words, and of the other words only their affixes around an ellipsis.
+-- @analysis words affixes
+create view families.masked_words as
+select
+    document_id,
+    position,
+    part,
+    word,
+    if(kind = 'function', word, concat(trim(prefix, '-'), '…', trim(suffix, '-'))) as feature,
+    '' as pool,
+    kind = 'censored' as censored
+from main.words;
