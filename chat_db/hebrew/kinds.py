@@ -1,4 +1,4 @@
-"""Which words are stop words, topic words or censors' substitutes."""
+"""Which words are function words, topic words or censors' substitutes."""
 
 from functools import cache
 

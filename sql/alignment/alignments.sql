@@ -22,12 +22,12 @@ create macro alignments(spans, min_words := 5, by_passage := false, repeats := t
             chosen.first_position::bigint * 128 + row_number() over reading as number,
             concat_ws(
                 ' ', words.word,
-                if(min_words > 1, lead(words.word, 1) over reading, null),
-                if(min_words > 2, lead(words.word, 2) over reading, null),
-                if(min_words > 3, lead(words.word, 3) over reading, null),
-                if(min_words > 4, lead(words.word, 4) over reading, null)
+                case when min_words > 1 then lead(words.word, 1) over reading end,
+                case when min_words > 2 then lead(words.word, 2) over reading end,
+                case when min_words > 3 then lead(words.word, 3) over reading end,
+                case when min_words > 4 then lead(words.word, 4) over reading end
             ) as seed,
-            if(by_passage, hash(labels.work, labels.passage), 0) as scope
+            case when by_passage then hash(labels.work, labels.passage) else 0 end as scope
         from words
         inner join store.listed_spans(spans) as chosen
             on

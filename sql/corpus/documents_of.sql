@@ -78,4 +78,4 @@ create macro documents_of(work_name) as table
     select document_id, work, witness, passage, ordinal, length
     from checked
     left join placed on inside or (lacks_an_end and passage in (select passage from covered))
-    where if(is_sound, document_id is not null, false);
+    where case when is_sound then document_id is not null else false end;

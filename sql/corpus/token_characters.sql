@@ -52,6 +52,6 @@ create macro token_characters(document_ids) as table
         document_id,
         position,
         (characters - length(text) + 1)::integer as first_character,
-        if(ends_with(form, ''''), text, regexp_replace(text, '[''׳‘’‚‛′´`]$', '')) as printed,
+        case when ends_with(form, '''') then text else regexp_replace(text, '[''׳‘’‚‛′´`]$', '') end as printed,
         (first_character + length(printed) - 1)::integer as last_character
     from joined;

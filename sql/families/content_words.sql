@@ -1,5 +1,5 @@
 -- The listed topic words and names, which tell a text's subject.
 -- @analysis words
 create view families.content_words as
-select document_id, position, if(kind = 'content', word, null) as feature, '' as pool, kind = 'censored' as censored
+select document_id, position, case when kind = 'content' then word end as feature, '' as pool, false as censored
 from main.words;

@@ -1,5 +1,5 @@
 -- Pronouns, prepositions, conjunctions and other particles, also behind prefixes: about a third of a text.
 -- @analysis words
 create view families.function_words as
-select document_id, position, if(kind = 'function', word, null) as feature, '' as pool, kind = 'censored' as censored
+select document_id, position, case when kind = 'function' then word end as feature, '' as pool, false as censored
 from main.words;

@@ -6,7 +6,7 @@ select
     position,
     part,
     word,
-    if(kind = 'function', word, concat(trim(prefix, '-'), '…', trim(suffix, '-'))) as feature,
+    case when kind = 'function' then word else concat(trim(prefix, '-'), '…', trim(suffix, '-')) end as feature,
     '' as pool,
     kind = 'censored' as censored
 from main.words;

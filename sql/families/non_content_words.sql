@@ -6,7 +6,9 @@ select
     document_id,
     position,
     part,
-    if(kind in ('function', 'other') and not contains(word, '"') and not contains(word, ''''), word, null) as feature,
+    case
+        when kind in ('function', 'other') and not (contains(word, '"') or contains(word, '''')) then word
+    end as feature,
     '' as pool,
     kind = 'censored' as censored
 from main.words;

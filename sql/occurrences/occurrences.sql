@@ -5,4 +5,7 @@
 -- @censored True if a censor's substitute is involved.
 create macro occurrences(family, n := 2) as table
     select document_id, position, feature, pool, censored
-    from query('from families.' || replace(family, '-', '_') || if(family like '%ngrams', '(' || n || ')', ''));
+    from
+        query(concat(
+            'from families.', replace(family, '-', '_'), case when family like '%ngrams' then '(' || n || ')' end
+        ));

@@ -7,9 +7,11 @@
 -- @log_ratio Binary logarithm of the ratio of its two frequencies; a count of 0 is taken as 0.5.
 create macro keyness(label, target, reference := null, family := 'words') as table
     with named as (
-        select document_id, target::varchar as value from documents_of(if(label = 'work', target::varchar, null))
+        select document_id, target::varchar as value
+        from documents_of(case when label = 'work' then target::varchar end)
         union all
-        select document_id, reference::varchar as value from documents_of(if(label = 'work', reference::varchar, null))
+        select document_id, reference::varchar as value
+        from documents_of(case when label = 'work' then reference::varchar end)
     ),
 
     groups as (

@@ -15,7 +15,7 @@ create macro sample_frequencies(
     ),
 
     placed as (
-        select buckets.unit, buckets."sample", found.pool, if(found.censored, null, found.feature) as feature
+        select unit, "sample", pool, case when not censored then feature end as feature
         from occurrences(family, n := n) as found
         inner join buckets
             on

@@ -10,7 +10,9 @@
 create macro sample_plan(size, whole_works := false, document_ids := null, spans := null) as table
     with chosen as (
         select
-            if(whole_works, first(document_id) over (partition by work, witness order by ordinal), document_id) as unit,
+            first(document_id) over (
+                partition by work, witness, case when not whole_works then document_id end order by ordinal
+            ) as unit,
             document_id,
             1 as first_position,
             length as last_position

@@ -17,6 +17,6 @@ create macro study_frequencies(study_name, family, matrix_name := 'main') as tab
     from
         sample_frequencies(
             family, (select size from counted),
-            n := if(family = 'char-ngrams', 3, 2), spans := (select spans from counted)
+            n := case when family = 'char-ngrams' then 3 else 2 end, spans := (select spans from counted)
         )
     where (select size from counted) > 0;

@@ -2,7 +2,7 @@
 -- point to a further row with the same form.
 -- @form_id Its number.
 -- @form The scribe's spelling, without points and accents.
--- @word The form without the editor's hand: abbreviation expanded, spelling unified. May be several words.
+-- @word The form with its abbreviation expanded and its spelling unified. May be several words.
 -- @stem Its root, without final letters; null for function words, abbreviations and single letters.
 -- @words_digest A digest of its words and their kinds.
 -- @affixes_digest A digest of its affixes.

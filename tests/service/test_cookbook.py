@@ -35,7 +35,13 @@ def test_every_recipe_finds_what_is_known_of_real_texts(shared, tmp_path):
     responsa = [corpora / "responsa" / f"{name}.json" for name in ("meyuchasot", "rashba-iv", "rambam")]
     zohar = [corpora / "zohar" / name for name in ("idra", "midrash-haneelam")]
     warehouse.ingest(*responsa, *zohar, corpora / "mishnah")
-    warehouse.unmask("Meyuchasot", name="unmask", against=["Rashba IV", "Teshuvot HaRambam"], repeats=1)
+    warehouse.unmask(
+        "Meyuchasot",
+        name="unmask",
+        against=["Rashba IV", "Teshuvot HaRambam"],
+        features="non-content-words",
+        repeats=1,
+    )
     warehouse.classify(
         "author", name="classify", where="author is not null", features=["function-words"], top=40
     )
@@ -79,7 +85,7 @@ def test_every_recipe_finds_what_is_known_of_real_texts(shared, tmp_path):
     assert found.pop("candidates")["candidate"].to_list() == ["Rashba IV", "Teshuvot HaRambam"]
     evidence = found.pop("evidence").filter(study="unmask", model="Rashba IV")
     assert len(evidence) == 5
-    assert evidence.filter(feature="עוד")["favours"].item() == "Rashba IV"  # his volume's "you also asked"
+    assert evidence.filter(feature="שאלה")["favours"].item() == "Meyuchasot"
     wrong = warehouse.sql("select sum(samples) from confusion where actual <> predicted").item()
     assert len(found.pop("mistakes")) == wrong > 0
     assert found.pop("growth")["finding"].to_list() == [

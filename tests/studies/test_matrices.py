@@ -49,7 +49,7 @@ def documented(warehouse, kind):
         cells.select(pl.struct(key).rank("dense") - 1).to_series()
         for key in (["document_id", "sample"], ["family", "feature"])
     )
-    return sparse.csr_array((cells[column].cast(float), (rows, columns)))
+    return sparse.csr_array((cells[column].cast(float).to_numpy(), (rows.to_numpy(), columns.to_numpy())))
 
 
 def distinct_rows(matrices):
