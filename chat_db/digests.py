@@ -27,7 +27,7 @@ def of_code(*places: str | Path) -> str:
 
 def reading() -> str:
     """Of all that turns a file into tokens."""
-    return of_code("decoding.py", "readers", "hebrew/tokeniser.py")
+    return of_code("decoding.py", "readers", "hebrew/tokeniser.py", "ingest/prepare.py", "ingest/writer.py")
 
 
 @cache
@@ -35,5 +35,5 @@ def method(kind: str = "") -> str:
     """Of all that turns tokens into the results of one kind of study, or of any kind."""
     from importlib.metadata import version
 
-    code = of_code(SQL_FOLDER, "learners", "studies/core") + of_code(f"studies/{kind}")
+    code = of_code(SQL_FOLDER, "learners", "studies/core", "hebrew/affixes.py") + of_code(f"studies/{kind}")
     return of_text(code + " ".join(map(version, LEARNING_LIBRARIES)))

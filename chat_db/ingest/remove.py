@@ -9,7 +9,7 @@ from chat_db.hebrew.lexicon import Lexicon
 from chat_db.ingest import labels, sources
 from chat_db.ingest.report import by_work
 from chat_db.ingest.roots import is_under
-from chat_db.ingest.writer import PASSAGE_NAME, Writer
+from chat_db.ingest.writer import SECTION_NAMES, Writer
 from chat_db.store import fingerprints
 from chat_db.store.database import Database
 from chat_db.store.sqltext import Connection
@@ -24,26 +24,27 @@ def remove(database: Database, names: list[str]) -> pl.DataFrame:
         table = labels.build(connection, known)
         going = table.clear()
         for name in names:
-            documents, remembered, by_path = _matching(connection, table, name)
-            going = pl.concat([going, documents])
-            for source_id, each in (
-                documents.select("source_id", remembered).unique(maintain_order=True).rows()
-            ):
+            documents, by_path = _matching(connection, table, name)
+            going = pl.concat([going, table.join(documents, on="document_id", how="semi")])
+            for source_id, each in documents.select("source_id", "work").unique().sort("work").rows():
                 known[source_id].removed.append(each)
                 known[source_id].by_path = by_path
         Writer(connection, lexicon).finish(known)
     return by_work(going.unique("document_id"))
 
 
-def _matching(connection: Connection, table: pl.DataFrame, name: str) -> tuple[pl.DataFrame, pl.Expr, bool]:
-    """The documents, what their sources are to remember of each, and whether the name is a path."""
+def _matching(connection: Connection, table: pl.DataFrame, name: str) -> tuple[pl.DataFrame, bool]:
+    """The documents, with what their sources are to remember as their `work`; and whether the name is a path."""
     if len(work := table.filter(pl.col("work") == name)):
-        return work, pl.col("work"), False
+        return work, False
     path = Path(name).expanduser().resolve()
     if name and (files := [file for file in table["file"].unique() if is_under(file, path)]):
-        return table.filter(pl.col("file").is_in(files)), pl.col("work"), True
-    if len(part := fingerprints.documents_of(connection, name)):
-        return table.join(part, on="document_id", how="semi"), PASSAGE_NAME, False
-    raise ChatDbError(
-        f"There is no work or ingested file '{name}'. {did_you_mean(name, table['work'].unique())}"
-    )
+        return table.filter(pl.col("file").is_in(files)), True
+    sections = connection.sql(SECTION_NAMES).pl()
+    part = sections.join(fingerprints.documents_of(connection, name), on="document_id", how="semi")
+    if part.is_empty():
+        hint = did_you_mean(name, table["work"].unique())
+        raise ChatDbError(f"There is no work or ingested file '{name}'. {hint}")
+    if len(sections.join(part, on=["source_id", "work"], how="semi")) > len(part):
+        raise ChatDbError(f"Passages outside '{name}' have the names of some inside. Delete it in its file.")
+    return part, False

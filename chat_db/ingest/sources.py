@@ -28,7 +28,7 @@ class Source:
     content_digest: str = ""
     forms_digest: str = ""
     default_work: str = ""
-    removed: list[str] = field(default_factory=list)  # works, and single passages as WORK@PASSAGE
+    removed: list[str] = field(default_factory=list)  # works, and single sections after an @
     by_path: bool = False  # removed as a file, and not by the name of its work
     given: dict[str, str] = field(default_factory=dict)  # by metadata and options
     kept: dict[str, str] = field(default_factory=dict)  # given before a move

@@ -202,7 +202,8 @@ class _Sync:
         return False
 
     def _note_removed(self, source: Source) -> None:
-        note = f"'{source.removed[0]}' was removed and stays out. `ingest --restore` brings it back."
+        work = source.labels["work"] if source.removed[0].startswith("@") else source.removed[0]
+        note = f"'{work}' was removed and stays out. `ingest --restore` brings it back."
         if note not in self.report.notes:
             self.report.notes.append(note)
 

@@ -15,7 +15,11 @@ from chat_db.store.sqltext import Connection
 from chat_db.store.tables import append, incoming
 
 BY_DOCUMENT = ["store.tokens", "store.texts", "store.expansions", "store.analyses", "store.sections"]
-PASSAGE_NAME = pl.concat_str("work", pl.lit("@"), "passage", ignore_nulls=True)  # if it alone is removed
+# How a source remembers a document that was removed without its work: by what the file itself says of it
+SECTION_NAMES = """
+    select source_id, document_id, concat('@', labels->>'work', '@', labels->>'witness', '@', passage) as work
+    from store.sections
+"""
 
 
 class Writer:
@@ -113,7 +117,9 @@ class Writer:
             schema={"source_id": pl.Int64, "work": pl.String},
             orient="row",
         )
-        names = pl.concat([table, table.with_columns(work=PASSAGE_NAME)])
+        names = table.select("source_id", "document_id", "work")
+        if len(removed):
+            names = pl.concat([names, self.connection.sql(SECTION_NAMES).pl()])
         if len(unwanted := names.join(removed, on=["source_id", "work"], how="semi")):
             self._drop_documents(unwanted)
             self.connection.execute(

@@ -66,7 +66,10 @@ class SampleClassifier(Classifier):
             steps |= {"scaling": StandardScaler(), "direction": Normalizer()}
             weighted["scaling__sample_weight"] = lengths / np.bincount(codes, lengths)[codes]
         learner = LEARNERS[self.learner](self.random_state)
-        self.pipeline_ = Pipeline([*steps.items(), ("learner", learner)]).fit(inputs, codes, **weighted)
+        with np.errstate(
+            invalid="ignore"
+        ):  # a constant's weighted variance may round to below 0, and is not used
+            self.pipeline_ = Pipeline([*steps.items(), ("learner", learner)]).fit(inputs, codes, **weighted)
         self.columns_ = self.pipeline_["vocabulary"].columns_
         if self.learner == "bayes":
             logs = learner.feature_log_prob_

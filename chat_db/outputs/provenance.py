@@ -70,6 +70,9 @@ def runs_behind(connection: Connection, query: str, frame: pl.DataFrame) -> list
     if len(named := runs.filter(pl.col("study").is_in(studies.implode()))):
         return named["run_id"].to_list()
     results = {name for name, each in relations.relations().items() if each.layer == "results"}
+    if tables := reached.intersection(relations.result_tables()):
+        filled = connection.sql(" union ".join(f"select run_id from history.{each}" for each in tables)).pl()
+        runs = runs if reached & (results - tables) else runs.join(filled, on="run_id", how="semi")
     return runs["run_id"].to_list() if reached & {"history", *results} else []
 
 

@@ -33,7 +33,8 @@ def next_by_cron(line: str, now: datetime) -> datetime:
     try:
         if not line.strip().startswith("@") and len(line.split()) != 5:
             raise CroniterError(f"it has {len(line.split())} fields")
-        wall = croniter(line.strip(), now.astimezone().replace(tzinfo=None), implement_cron_bug=True)
+        plain = re.sub(r"\b(\w+)-\1\b(/\d+)?", r"\1", line.strip())  # croniter takes 3-3 for all hours
+        wall = croniter(plain, now.astimezone().replace(tzinfo=None), implement_cron_bug=True)
         while (time := wall.get_next(datetime).astimezone()) <= now:
             pass
     except CroniterBadDateError as error:

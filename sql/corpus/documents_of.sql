@@ -1,6 +1,6 @@
 -- One row per document of a work, or of its part WORK@FROM..TO. Both ends are included, and either may be left
 -- off; WORK@PASSAGE is that one. An end is a passage, or a division of passages: 4.1 stands for 4.1.1, 4.1.2 and so
--- on. A witness that lacks an end has the passages that the other witnesses have between the two.
+-- on. A witness that lacks an end goes as far as the other witnesses show its passages to lie inside.
 create macro documents_of(work_name) as table
     with given as (
         select work_name::varchar as name
@@ -10,9 +10,9 @@ create macro documents_of(work_name) as table
         select
             given.name,
             arg_max(labels.work, length(labels.work)) as title,
-            given.name[length(title) + 2:] as part,
-            trim(split_part(part, '..', 1)) as opening,
-            trim(split_part(part, '..', -1)) as closing
+            string_split(regexp_replace(given.name[length(title) + 2:], '\p{Cf}', '', 'g'), '..') as ends,
+            trim(ends[1]) as opening,
+            trim(ends[-1]) as closing
         from given
         left join store.labels as labels on starts_with(given.name || '@', labels.work || '@')
         group by given.name
@@ -31,39 +31,44 @@ create macro documents_of(work_name) as table
         inner join asked on labels.work = asked.title
     ),
 
-    bounds as (
+    sided as (  -- null in a witness that lacks the end
         select
-            witness,
-            min(ordinal) filter (where opens) as first_ordinal,
-            max(ordinal) filter (where closes) as last_ordinal,
-            max(ordinal) filter (where opens) - first_ordinal >= count(*) filter (where opens)
-            or last_ordinal - min(ordinal) filter (where closes) >= count(*) filter (where closes) as is_ambiguous
+            *,
+            ordinal >= min(ordinal) filter (where opens) over copy as after_opening,
+            ordinal <= max(ordinal) filter (where closes) over copy as before_closing,
+            (opens and ordinal - min(ordinal) filter (where opens) over copy >= countif(opens) over copy)
+            or (closes and max(ordinal) filter (where closes) over copy - ordinal >= countif(closes) over copy)
+                as is_ambiguous
         from marked
-        group by witness
+        window copy as (partition by witness)
+    ),
+
+    borrowed as (
+        select
+            *,
+            coalesce(after_opening, bool_and(after_opening) over place and passage is not null) as is_after,
+            coalesce(before_closing, bool_and(before_closing) over place and passage is not null) as is_before
+        from sided
+        window place as (partition by passage)
     ),
 
     placed as (
         select
-            marked.*,
-            marked.ordinal between bounds.first_ordinal and bounds.last_ordinal as inside,
-            bounds.first_ordinal + bounds.last_ordinal is null as lacks_an_end
-        from marked
-        inner join bounds on marked.witness is not distinct from bounds.witness
-    ),
-
-    covered as (
-        select passage from placed
-        where inside
+            *,
+            ordinal between min(ordinal) filter (where is_after) over copy
+            and max(ordinal) filter (where is_before) over copy as inside
+        from borrowed
+        window copy as (partition by witness)
     ),
 
     checked as (
         select
             case
-                when not coalesce(contains(name, '@'), false) then true
+                when name = title or not coalesce(contains(name, '@'), false) then true
                 when title is null then error(concat('There is no work ''', split_part(name, '@', 1), '''.'))
-                when (select bool_or(is_ambiguous) from bounds)
+                when bool_or(is_ambiguous)
                     then error(concat('''', name, ''' is ambiguous: the work has such a passage in several places.'))
-                when bool_or(inside) then true
+                when bool_or(inside and len(ends) <= 2 and opening || closing <> '') then true
                 else error(concat('There is no part ''', name, '''. ', coalesce(
                     'Name two of its passages in their order, which is from '''
                     || arg_min(passage, ordinal) || ''' to ''' || arg_max(passage, ordinal) || '''.',
@@ -77,5 +82,5 @@ create macro documents_of(work_name) as table
 
     select document_id, work, witness, passage, ordinal, length
     from checked
-    left join placed on inside or (lacks_an_end and passage in (select passage from covered))
-    where case when is_sound then document_id is not null else false end;
+    left join placed on inside
+    where case when is_sound then document_id is not null end;

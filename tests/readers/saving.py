@@ -54,6 +54,19 @@ def as_csv(rows, delimiter=","):
     return buffer.getvalue()
 
 
+def as_strict(workbook):
+    """As Excel's "Strict Open XML Spreadsheet"."""
+    names = {
+        b"http://schemas.openxmlformats.org/spreadsheetml/2006": b"http://purl.oclc.org/ooxml/spreadsheetml",
+        b"http://schemas.openxmlformats.org/officeDocument/2006": b"http://purl.oclc.org/ooxml/officeDocument",
+    }
+    with zipfile.ZipFile(io.BytesIO(workbook)) as package:
+        parts = {name: package.read(name) for name in package.namelist()}
+    for old, new in names.items():
+        parts = {name: content.replace(old, new) for name, content in parts.items()}
+    return as_zip(parts)
+
+
 def as_xlsx(rows, change=None):
     workbook = openpyxl.Workbook()
     for row in rows:

@@ -4,7 +4,7 @@ import pytest
 
 from chat_db import readers
 from chat_db.readers.model import ReadOptions
-from tests.readers.saving import as_csv, as_xlsx, as_zip, causes, find, labels
+from tests.readers.saving import as_csv, as_strict, as_xlsx, as_zip, causes, find, labels
 
 TEXTS = {"a.txt": "אמר", "sub/שָׁלום.txt": "רבא"}
 ROWS = [["file", "author", "year"], ["a.txt", 'רשב"א', 1310], ["sub/שָׁלום.txt", "Ran, the", None]]
@@ -29,9 +29,10 @@ UNTIDY = [
         ("metadata.csv", unicodedata.normalize("NFD", as_csv(UNTIDY))),
         ("metadata.csv", 'file, author, year,,\na.txt, רשב"א, 1310,,\nsub/שָׁלום.txt, "Ran, the" ,,,'),
         ("metadata.xlsx", as_xlsx(ROWS)),
+        ("metadata.xlsx", as_strict(as_xlsx(ROWS))),
         ("metadata.xlsx", as_xlsx([[], *([None, *row] for row in UNTIDY)])),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_table_as_people_save_it(tmp_path, name, table):
     listing = find(tmp_path, TEXTS | {name: table})

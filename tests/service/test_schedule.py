@@ -40,6 +40,7 @@ def test_a_time_that_comes_twice_fires_once_and_one_that_is_skipped_still_fires(
         ("0 3 * * sat-mon", ["Sat 06 03:00", "Sun 07 03:00", "Mon 08 03:00"]),
         ("0 0 1 jan-dec/3 *", ["Wed 01 00:00", "Thu 01 00:00", "Fri 01 00:00"]),
         ("@yearly", ["Fri 01 00:00", "Sat 01 00:00", "Mon 01 00:00"]),
+        ("0 3-3 * * 1-1", ["Mon 08 03:00", "Mon 15 03:00", "Mon 22 03:00"]),
         ("@daily", ["Tue 02 00:00", "Wed 03 00:00", "Thu 04 00:00"]),
     ],
 )

@@ -56,7 +56,7 @@ def test_stale_results_are_marked_behind_ones_own_views_and_macros(warehouse, te
         create view "my curves" as select candidate, accuracy from unmasking_curves;
         create macro lowest() as table select 'x' as study, min(accuracy) from "my curves";
         create view best as from lowest();
-        create view unrelated as from works
+        create view unrelated as select count(*) from works, distances
     """)
     assert warehouse.export("best", tmp_path / "before.csv").warnings == []
     revise(warehouse, texts)

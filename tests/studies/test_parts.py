@@ -5,6 +5,9 @@ import pytest
 
 from chat_db import ChatDbError, Warehouse
 from chat_db.demo.generate import Hand
+from chat_db.progress import Progress
+from chat_db.store.inputs import Inputs
+from chat_db.studies.core.corpus import Corpus
 from tests.support import prose, rows, table, write
 
 PASSAGES = {
@@ -14,6 +17,9 @@ PASSAGES = {
     ("twice", None): ["1", "2", "1"],
     ("copied", "whole"): ["1", "2", "3", "4"],
     ("copied", "torn"): ["1", "3", "4"],
+    ("halves", "a"): ["1", "2", "3", "4"],
+    ("halves", "b"): ["3", "4", "5", "6"],
+    ("noted", None): ["1", "note", "2", "note", "3"],
 }
 
 
@@ -51,6 +57,10 @@ def passages(warehouse, name):
         ("a@b..c@חלק א סימן י״ב..", PASSAGES["a@b..c", None][1:]),
         ("twice@2..", ["2", "1"]),
         ("copied@2..3", ["3", "2", "3"]),
+        ("halves@2..", ["2", "3", "4", "3", "4", "5", "6"]),
+        ("halves@..5", ["1", "2", "3", "4", "3", "4", "5"]),
+        ("halves@2..5\u200f", ["2", "3", "4", "3", "4", "5"]),
+        ("halves@5", ["5"]),
     ],
 )
 def test_a_part_is_its_passages(divided, name, expected):
@@ -62,6 +72,9 @@ def test_a_part_is_its_passages(divided, name, expected):
     [
         ("book@3..", "no part 'book@3..'.* from '1.1' to '10.2'"),
         ("book@2..1", "in their order"),
+        ("halves@5..2", "in their order"),
+        ("book@", "no part"),
+        ("book@1..2..10", "no part"),
         ("folios@..2", "no part"),
         ("twice@1..2", "ambiguous"),
         ("bok@1..2", "no work 'bok'"),
@@ -96,6 +109,25 @@ def test_a_removed_part_stays_out_until_it_is_restored(tmp_path):
     assert passages(warehouse, "book") == ["1.1", "1.2", "10.2", "11.1"]
     warehouse.ingest(tmp_path / "texts", restore=True)
     assert len(passages(warehouse, "book")) == 6
+
+
+def test_a_removed_part_takes_nothing_else_along_and_stays_out_under_a_new_name(tmp_path):
+    warehouse = stock(tmp_path)
+    with pytest.raises(ChatDbError, match="have the names of some inside"):
+        warehouse.remove("noted@1..2")
+    book = "".join(f"# {number}\n{prose(number, 20)}\n" for number in range(1, 5))
+    write(tmp_path / "texts", {"old.md": book})
+    warehouse.refresh()
+    warehouse.remove("old@2..3")
+    write(tmp_path / "texts", {"old.md": f"{book}# 5\nאמר רבא", "metadata.csv": "file,work\nold.md,new"})
+    warehouse.refresh()
+    assert passages(warehouse, "new") == ["1", "4", "5"]
+
+
+def test_the_parts_of_a_work_come_from_one_witness(divided):
+    with divided.database.read() as connection:
+        corpus = Corpus(connection, Inputs(named=["halves@3", "halves@4.."], only_named=True), Progress())
+        assert corpus.one_witness_each()["witness"].to_list() == ["b"] * 4
 
 
 def test_the_studies_take_a_part_for_a_work(warehouse, texts):

@@ -12,6 +12,7 @@ from chat_db.errors import ChatDbError
 from chat_db.learners.distances import classical_scaling
 from chat_db.outputs import charts, landscapes
 from chat_db.studies.core.exhibits import Map
+from tests.verification.writers import TOPICS, book, stock
 
 
 @pytest.mark.parametrize("distance", ["cosine", "burrows", "eder"])
@@ -40,6 +41,14 @@ def test_burrows_delta_is_what_a_query_of_the_views_gives(generated):
         from scores a join scores b using (feature) where a.work = '1a' and b.work = '2b'
     """).row(0)
     assert difference == pytest.approx(0, abs=1e-6)
+
+
+def test_a_work_without_any_feature_is_left_out(tmp_path):
+    books = {str(n): (book(n, 0, 600), None) for n in range(3)}
+    books |= {name: ((TOPICS * 40)[len(name) :], None) for name in ("list", "other list")}
+    result = stock(tmp_path, books).compare()
+    assert result["map_places"]["work"].to_list() == ["0", "1", "2"]
+    assert "Left out, with no such feature: list and other list." in result.notes
 
 
 def test_the_map_keeps_distances_that_fit_a_plane():

@@ -105,6 +105,7 @@ def test_a_copy_is_not_judged_and_does_no_harm(awkward):
     assert rows["1a"]["verdict"] == "same"
     pooled = warehouse.verify("anonymous", author="writer 2")
     assert verdicts(pooled, "pooled_works") == {"writer 2": ["2a", "2b"]}
+    assert "anonymous is largely the same text as copy" in pooled.finding
 
 
 def test_quotation_is_taken_out(awkward):

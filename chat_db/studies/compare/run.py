@@ -27,6 +27,11 @@ def run(study: Compare, corpus: Corpus, findings: Findings) -> None:
         )
     with corpus.progress.task("Counting", 0):
         matrix = corpus.matrix(spans(documents, "work"), study.features, WHOLE)
+    if empty := matrix.samples["work"].filter(matrix.counts.sum(axis=1) == 0).to_list():
+        findings.note(f"Left out, with no such feature: {listing(empty)}.")
+        corpus.documents = documents.filter(~pl.col("work").is_in(empty))
+        run(study, corpus, findings)
+        return
     families = (matrix.of([each]).frequencies for each in study.features)
     table = np.hstack([own[:, commonest(own, study.top, study.culling / 100)].toarray() for own in families])
     if table.shape[1] < 2:

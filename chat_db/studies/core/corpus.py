@@ -71,12 +71,14 @@ class Corpus:
         self.notes: list[str] = []  # choices that were made for the user
         self.matrices: dict[str, tuple[int, pl.DataFrame]] = {}  # the sample size and the spans of each
         self.works = self.query("select work from works")["work"].to_list()
+        named = {name: fingerprints.documents_of(connection, name) for name in inputs.named}
         selection = fingerprints.selection(connection, inputs)
         self.documents = self.query(f"{selection} order by work, witness, ordinal")
         for label in sorted(set(inputs.labels) - set(self.documents.columns)):
             hint = did_you_mean(label, self.documents.columns)
             raise ChatDbError(f"`documents` has no column '{label}'. {hint}")
-        self._take_named(inputs)
+        self._work_of: dict[str, str] = {}  # by the name of each part
+        self._take_named(inputs, named)
         if self.documents.is_empty():
             if inputs.where and not fingerprints.of_texts(connection, Inputs(inputs.where))[1]:
                 raise ChatDbError(f"The filter `{inputs.where}` matches no document.")
@@ -88,13 +90,12 @@ class Corpus:
         with incoming(self.connection, pl.DataFrame(schema=SPAN) if texts is None else texts.select(SPAN)):
             return self.connection.sql(sql).pl()
 
-    def _take_named(self, inputs: Inputs) -> None:
+    def _take_named(self, inputs: Inputs, texts: dict[str, pl.DataFrame]) -> None:
         authors = list(set(self.documents["author"].drop_nulls())) if "author" in inputs.labels else []
         names: dict[int, str] = {}
-        for name in dict.fromkeys(inputs.named):
+        for name, own in texts.items():
             if name in authors and name not in self.works:
                 continue
-            own = fingerprints.documents_of(self.connection, name)
             if own.is_empty():
                 hint = did_you_mean(name, self.works + authors)
                 raise ChatDbError(f"There is no work{' or author' * bool(authors)} '{name}'. {hint}")
@@ -106,6 +107,7 @@ class Corpus:
             if other := next((names[each] for each in own["document_id"] if each in names), None):
                 raise ChatDbError(f"'{other}' and '{name}' overlap. A text cannot be set against itself.")
             names |= dict.fromkeys(own["document_id"], name)
+            self._work_of[name] = own["work"][0]
         named = pl.col("document_id").replace_strict(names, default=None, return_dtype=pl.String)
         left_out = named.is_null() & named.is_not_null().any().over("work")
         for work in self.documents.filter(left_out)["work"].unique().sort():
@@ -115,7 +117,9 @@ class Corpus:
     def one_witness_each(self) -> pl.DataFrame:
         """The documents, with only the longest witness of each work, so that no text counts twice."""
         sizes = self.documents.group_by("work", "witness").agg(pl.col("length").sum())
-        longest = sizes.sort("length", "witness", descending=[True, False]).unique("work", keep="first")
+        copy = pl.col("work").replace(self._work_of), "witness"  # parts share a witness if they can
+        order = pl.len().over(copy), pl.col("length").sum().over(copy), "witness"
+        longest = sizes.sort(order, descending=[True, True, False]).unique("work", keep="first")
         several = longest.join(sizes.filter(pl.len().over("work") > 1), on="work", how="semi").sort("work")
         if chosen := listing([f"{name or 'the unnamed one'} of {work}" for work, name, _ in several.rows()]):
             self.notes.append(f"Of several witnesses the longest is used: {chosen}. --where chooses another.")

@@ -34,10 +34,13 @@ def finding(work: str, tables: Tables) -> str:
     kind = "candidate" + " of full length" * (len(every) > len(means))
     if apart:
         said = f"{work} is hardest to tell from {pair}, against {rest:.0%} or more for every other {kind}."
-    elif len(means) < 3:
-        said = f"{work} is told from {pair}. It takes more candidates to say whether that is low."
+    elif len(means) == 1:
+        said = f"Unmasking tells {work} from {lowest[0]} with a mean accuracy of {figures}, where chance gives 50%."
     else:
-        said = f"No {kind} stands apart. {work} is told from {pair}, and the next are close behind."
+        rest_is = (
+            "but it takes more candidates to judge that" if len(means) < 3 else f"but no {kind} stands apart"
+        )
+        said = f"{work} is hardest to tell from {pair}, {rest_is}."
     if lower := [name for name, mean in every.items() if mean < min(means.values())]:
         said += f" Lower still, but too short to compare with these: {listing(lower)}."
     return said

@@ -41,6 +41,9 @@ def run(study: Verify, corpus: Corpus, findings: Findings) -> None:
             advance(1)
     verdicts = findings.tables["verdicts"]
     findings.say(finding.finding(verdicts, study.work))
+    for work in sorted(set(pooled) - set(candidates)):
+        if work in read.works and read.copies[read.works.index(judged[0]), read.works.index(work)]:
+            findings.say(f"But {study.work} is largely the same text as {work}, which was left out for that.")
     findings.notes += finding.notes(verdicts)
     findings.note(f"Calibration {calibrations.digest(calibration)}, learned on {calibration.source}.")
 
