@@ -102,6 +102,13 @@ def test_single_works_are_split_into_blocks_and_a_document_stays_whole(generated
     assert len(result["pair_accuracies"]) == 15
 
 
+def test_the_finding_says_which_works_were_not_held_out_whole(generated):
+    where = "work in ('Responsa A', 'Responsa B', 'Novellae B')"
+    result = compute(generated, "classify", label="author", where=where)
+    assert "each work held out (or blocks of the only work of Author A)" in result.finding
+    assert not any("what to expect for a new work" in note for note in result.notes)
+
+
 def test_a_stretch_by_another_hand_shows_along_the_work(warehouse, texts):
     rng = np.random.default_rng(1)
     hands = {name: Hand(rng) for name in "abcx"}

@@ -24,9 +24,10 @@ class Protocol:
     def phrase(self) -> str:
         if self.held == "none":
             return "on a random split, the papers' protocol"
-        return (
-            "with contiguous blocks held out" if self.held == "blocks" else f"with each {self.held} held out"
-        )
+        if self.held == "blocks":
+            return "with contiguous blocks held out"
+        exception = f" (or blocks of the only work of {listing(self.blocked)})" if self.blocked else ""
+        return f"with each {self.held} held out{exception}"
 
     def notes(self) -> list[str]:
         notes = []
@@ -35,7 +36,7 @@ class Protocol:
                 "A random split puts the same authors and works on both sides, so the figure may measure those "
                 "and not the label. Leave out --hold-out for one that holds for new texts."
             )
-        elif self.held not in ("blocks", "passage"):
+        elif self.held != "passage" and not self.blocked:
             notes.append(
                 f"Each {self.held} was held out whole, so the figure is what to expect for a new {self.held}. "
                 "`--hold-out none` gives the papers' protocol."
