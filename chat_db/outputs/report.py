@@ -53,10 +53,8 @@ class Section:
     def chart_file(self, chart: Chart, format: str) -> str:
         return drawing.file_name(self.saved.name, chart, format)
 
-    @cached_property
-    def pictures(self) -> dict[str, bytes]:
-        """Each chart in each format, under its `chart_file`."""
-        return drawing.pictures(self.saved.name, self.charts)
+    def picture(self, chart: Chart, format: str) -> bytes:
+        return drawing.render(chart, format)[0]
 
     def download(self, table: Exhibit | None, format: str | None) -> tuple[str, bytes]:
         """The name and the content of a file of one table, or without one of all the study's results."""
@@ -104,7 +102,9 @@ def report(
     if path.suffix.lower() not in (".html", ".htm"):
         raise ChatDbError(f"A report is a web page, so end {path} in .html. A browser prints it as PDF.")
     targets.require_free(database, [path], force)
-    pictures = {name: content for section in shown for name, content in section.pictures.items()}
+    pictures: dict[str, bytes] = {}
+    for section in shown:
+        pictures |= drawing.pictures(section.saved.name, section.charts)
 
     def embedded(section: Section, chart: Chart, format: str) -> str:
         content = base64.b64encode(pictures[section.chart_file(chart, format)]).decode()

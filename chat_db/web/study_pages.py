@@ -52,12 +52,16 @@ def _download_address(section: "Section", table: int | None = None, format: str 
     return url_for(".download", name=section.saved.name, run=section.saved.run_id, table=table, format=format)
 
 
+@lru_cache(maxsize=32)
+def _picture(section: "Section", name: str, format: str) -> bytes:
+    found = next((each for each in section.charts if each.name == name), None) or abort(404)
+    return section.picture(found, format)
+
+
 @pages.get("/chart.<any(svg, png):format>")
 def chart(format: str) -> Response:
-    section = _asked_section()
-    found = next((each for each in section.charts if each.name == request.args["chart"]), None) or abort(404)
     media_type = "image/svg+xml" if format == "svg" else "image/png"
-    response = Response(section.pictures[section.chart_file(found, format)], mimetype=media_type)
+    response = Response(_picture(_asked_section(), request.args["chart"], format), mimetype=media_type)
     response.headers["Content-Security-Policy"] = (
         "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
     )
