@@ -8,6 +8,7 @@ import typer
 
 from chat_db.cli.app import app, open_warehouse
 from chat_db.cli.terminal import say, show_table
+from chat_db.wording import counted
 
 Force = Annotated[bool, typer.Option("--force", help="Overwrite files that exist.")]
 
@@ -107,7 +108,7 @@ def remove_studies(
     Example: chat-db studies remove unmask-meyuchasot
     """
     for name, runs in open_warehouse(context).remove_studies(*names).iter_rows():
-        say(f"Removed '{name}' and its {runs} run{'' if runs == 1 else 's'}.")
+        say(f"Removed '{name}' and its {counted(runs, 'run')}.")
 
 
 @studies.command()

@@ -66,9 +66,8 @@ class SampleClassifier(Classifier):
             steps |= {"scaling": StandardScaler(), "direction": Normalizer()}
             weighted["scaling__sample_weight"] = lengths / np.bincount(codes, lengths)[codes]
         learner = LEARNERS[self.learner](self.random_state)
-        with np.errstate(
-            invalid="ignore"
-        ):  # a constant's weighted variance may round to below 0, and is not used
+        # A constant's weighted variance may round to below 0, and is not used.
+        with np.errstate(invalid="ignore"):
             self.pipeline_ = Pipeline([*steps.items(), ("learner", learner)]).fit(inputs, codes, **weighted)
         self.columns_ = self.pipeline_["vocabulary"].columns_
         if self.learner == "bayes":
@@ -102,7 +101,5 @@ class SampleClassifier(Classifier):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.positive_only = True
-        tags.classifier_tags.poor_score = (
-            self.learner in TAKE_COUNTS
-        )  # on the checks' data, which are no counts
+        tags.classifier_tags.poor_score = self.learner in TAKE_COUNTS  # the checks' data are no counts
         return tags

@@ -48,12 +48,9 @@ def warnings(about: About) -> list[str]:
 
 def stale_behind(connection: Connection, query: str, frame: pl.DataFrame) -> list[str]:
     """A sentence for each stale study whose latest run a query has read."""
-    run_ids = runs_behind(connection, query, frame)
-    stale = (
-        [each for each in freshness.check(connection) if each.due and each.run_id in run_ids]
-        if run_ids
-        else []
-    )
+    if not (run_ids := runs_behind(connection, query, frame)):
+        return []
+    stale = [each for each in freshness.check(connection) if each.due and each.run_id in run_ids]
     return [f"The result of '{each.name}' is stale. {each.warning}" for each in stale]
 
 

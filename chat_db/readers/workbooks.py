@@ -79,11 +79,8 @@ def _layout(package: zipfile.ZipFile, name: str) -> _Layout:
                 layout.merged.append([xl_cell_to_rowcol(corner) for corner in corners.split(":")])
             elif len(element) and (cell := element.get("r")):
                 row, column = xl_cell_to_rowcol(cell)
-                height, width, layout.margin = (
-                    max(height, row + 1),
-                    max(width, column + 1),
-                    min(layout.margin, column),
-                )
+                height, width = max(height, row + 1), max(width, column + 1)
+                layout.margin = min(layout.margin, column)
                 layout.error = layout.error or (cell if element.get("t") == "e" else None)
             element.clear()
     except etree.XMLSyntaxError:

@@ -36,10 +36,8 @@ class Attempt:
 
     @property
     def is_news(self) -> bool:
-        return bool(self.result) or (self.error, self.before.due) != (
-            self.before.error,
-            self.before.stored_due,
-        )
+        before = self.before
+        return bool(self.result) or self.error != before.error or before.due != before.stored_due
 
 
 @dataclass

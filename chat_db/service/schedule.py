@@ -60,19 +60,14 @@ class Schedule:
         self._child: subprocess.Popen[bytes] | None = None
         self._stopped, self._guard = threading.Event(), threading.Lock()
         if cron is not None:
-            self.description, self.next_run = (
-                f"by the cron line {cron}",
-                next_by_cron(cron, datetime.now(UTC)),
-            )
+            self.description = f"by the cron line {cron}"
+            self.next_run = next_by_cron(cron, datetime.now(UTC))
         elif every == "never":
             self.description = "only when asked"
         else:
             every = "1h" if every is None else every
-            self.description, self.next_run, self._interval = (
-                f"every {every}",
-                datetime.now(UTC),
-                interval(every),
-            )
+            self.description, self._interval = f"every {every}", interval(every)
+            self.next_run = datetime.now(UTC)
 
     def start(self) -> None:
         threading.Thread(target=self._keep_time, daemon=True).start()

@@ -159,6 +159,6 @@ def _compare_inputs(connection: Connection, path: Path, entry: Entry) -> str:
     texts, _, method = str(entry.fingerprint).partition("-")
     if texts != digest:
         return "differ from those recorded"
-    return "same as recorded" + ", but by another method" * (
-        method != fingerprints.of_method(entry.study.kind, inputs)
-    )
+    if method != fingerprints.of_method(entry.study.kind, inputs):
+        return "same as recorded, but by another method"
+    return "same as recorded"

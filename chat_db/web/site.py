@@ -36,9 +36,8 @@ def render_results(template: str, **context: object) -> str:
     warehouse = site().warehouse
     names = warehouse.query(templating.NAMES)["name"].to_list()
     try:
-        warning = (
-            reason := warehouse.outdated()
-        ) and f"{reason} These pages show that only after the next refresh."
+        reason = warehouse.outdated()
+        warning = reason and f"{reason} These pages show that only after the next refresh."
     except ChatDbError as error:
         warning = str(error)
     return render_template(template, names=names, warning=warning, **context)

@@ -10,10 +10,8 @@ from chat_db.learners.verifier.counts import Counts
 
 MAX_GAP = 0.5  # of one feature, so that a few planted or avoided words cannot decide
 IMPOSTOR_ROUNDS = 100
-GENRES, MAX_GENRES = (
-    0.65,
-    4,
-)  # directions damped, per square root of the cohort's size: 2 of 10 texts, 4 of 40
+GENRES = 0.65  # directions damped, per square root of the cohort's size: 2 of 10 texts, 4 of 40
+MAX_GENRES = 4
 
 
 @dataclass(frozen=True)

@@ -18,9 +18,8 @@ def _by_remoteness(classes: list[str], shares: np.ndarray, remoteness: Remotenes
         return UNDECIDED, "it is not near enough to any class to rule out another author"
     if shares[remoteness.label] <= 0.5:
         return UNDECIDED, "its samples are divided among the classes"
-    return classes[
-        remoteness.label
-    ], "most of its samples go there, and it is far nearer to that class than to any other"
+    reason = "most of its samples go there, and it is far nearer to that class than to any other"
+    return classes[remoteness.label], reason
 
 
 def attribute(main: Experiment, scores: np.ndarray, test: OpenSetTest | None) -> None:

@@ -48,14 +48,13 @@ def run(study: Compare, corpus: Corpus, findings: Findings) -> None:
     for axis, share in zip("xy", shares, strict=True):
         findings.measure("variance_share", axis, share)
     findings.say(_finding(study, neighbours(findings.tables)))
-    notes = findings.notes
-    notes.append(
+    findings.note(
         "Nearness is no attribution: genre and subject draw works together too. See `chat-db verify`."
     )
     if short := [work for work, size in sizes.items() if size < STEADY_WORDS]:
-        notes.append(f"With under {STEADY_WORDS:,} words, these are placed loosely: {listing(short)}.")
+        findings.note(f"With under {STEADY_WORDS:,} words, these are placed loosely: {listing(short)}.")
     if len(works) > MAX_LEAVES:
-        notes.append(f"No tree is drawn of more than {MAX_LEAVES} works. Choose some with --where.")
+        findings.note(f"No tree is drawn of more than {MAX_LEAVES} works. Choose some with --where.")
 
 
 def _labels(study: Compare, documents: pl.DataFrame) -> dict[str, str]:

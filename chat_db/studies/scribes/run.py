@@ -16,7 +16,7 @@ MIN_PASSAGES = 5
 
 
 def run(study: Scribes, corpus: Corpus, findings: Findings) -> None:
-    shared, questioned = _documents(corpus, findings.notes)
+    shared, questioned = _documents(corpus, findings)
     matrix = corpus.matrix(spans(pl.concat([shared, questioned])), [study.features], WHOLE)
     main = Experiment(study.features, matrix.samples.with_columns(label="witness"), matrix.counts, findings)
     passages = shared.select(pl.struct("work", "passage").rank("dense")).to_series().to_numpy()
@@ -48,7 +48,7 @@ def run(study: Scribes, corpus: Corpus, findings: Findings) -> None:
         findings.note(study.limits)
 
 
-def _documents(corpus: Corpus, notes: list[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
+def _documents(corpus: Corpus, findings: Findings) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The passages that several witnesses share, and the fragments: documents without a witness."""
     documents = corpus.documents.filter(pl.col("length") > 0)
     named = documents.drop_nulls("witness")
@@ -67,11 +67,11 @@ def _documents(corpus: Corpus, notes: list[str]) -> tuple[pl.DataFrame, pl.DataF
             "Add passages, or leave the witness out with --where."
         )
     if len(named) > len(shared):
-        notes.append(
+        findings.note(
             f"{len(named) - len(shared):,} documents were left out: no other witness has their passage."
         )
     if shared.group_by("work").agg(pl.col("witness").unique().sort())["witness"].n_unique() > 1:
-        notes.append(
+        findings.note(
             "The works do not all have the same witnesses, so a passage's text alone narrows the choice and "
             "the accuracy is flattered. Study one work at a time with --where."
         )

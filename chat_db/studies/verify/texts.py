@@ -33,9 +33,8 @@ class Texts:
         Each is thinned alike, and copies of the questioned work or of each other are left out.
         """
         own = [self.works.index(work) for work in [questioned, *members]]
-        used = [each for at, each in enumerate(own) if at and not self.copies[each, own[:at]].any()] or own[
-            1:
-        ]
+        used = [each for at, each in enumerate(own) if at and not self.copies[each, own[:at]].any()]
+        used = used or own[1:]
         pool = joined([self.texts[each] for each in used])
         kept = round(len(pool.lengths) * min(1, MAX_WORDS / max(pool.length, 1)))
         groups = [own[:1], used, *([each] for each in range(len(self.works)) if each not in own)]
