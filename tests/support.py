@@ -37,6 +37,16 @@ def table(rows):
     return text.getvalue()
 
 
+def ingest_rows(warehouse, folder, lines):
+    """Ingests them as one table, all.csv. A text may be a list of words."""
+    texts = [each["text"] if isinstance(each["text"], str) else " ".join(each["text"]) for each in lines]
+    write(
+        folder, {"all.csv": table([each | {"text": text} for each, text in zip(lines, texts, strict=True)])}
+    )
+    assert not warehouse.ingest(folder).problems
+    return warehouse
+
+
 def sefaria(title, responsa, version="First"):
     book = {
         "title": title,

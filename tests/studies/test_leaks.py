@@ -20,7 +20,7 @@ from chat_db.learners.validation import CrossValidation
 from chat_db.studies import study_class
 from chat_db.studies.core import runs
 from chat_db.studies.scribes import spellings
-from tests.support import table, write
+from tests.support import ingest_rows
 
 CLASSIFY = {"label": "work", "where": "witness is null", "top": 15, "sample_size": 50}
 STUDIES = {
@@ -55,10 +55,7 @@ def stock(folder, garbled=()):
         if (line["work"], str(line["passage"])) in garbled:
             vocabulary = random.Random(style).sample(vocabulary + words.PARTICLES[40:], 4)
         line["text"] = text(style, str(line), vocabulary)
-    write(folder, {"all.csv": table(lines)})
-    warehouse = Warehouse(folder / "warehouse")
-    assert not warehouse.ingest(folder / "all.csv").problems
-    return warehouse
+    return ingest_rows(Warehouse(folder / "warehouse"), folder / "texts", lines)
 
 
 @pytest.fixture(scope="module")

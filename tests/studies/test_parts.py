@@ -8,7 +8,7 @@ from chat_db.demo.generate import Hand
 from chat_db.progress import Progress
 from chat_db.store.inputs import Inputs
 from chat_db.studies.core.corpus import Corpus
-from tests.support import prose, rows, table, write
+from tests.support import ingest_rows, prose, rows, write
 
 PASSAGES = {
     ("book", None): ["1.1", "1.2", "2.1", "10.1", "10.2"],
@@ -29,10 +29,7 @@ def stock(folder):
         for (work, witness), passages in PASSAGES.items()
         for place, passage in enumerate(passages)
     ]
-    write(folder / "texts", {"all.csv": table(lines)})
-    warehouse = Warehouse(folder / "warehouse")
-    assert not warehouse.ingest(folder / "texts").problems
-    return warehouse
+    return ingest_rows(Warehouse(folder / "warehouse"), folder / "texts", lines)
 
 
 @pytest.fixture(scope="module")
@@ -137,8 +134,7 @@ def test_the_studies_take_a_part_for_a_work(warehouse, texts):
         {"work": "joined", "passage": n + 1, "text": hands["aab"[n // 14]].section(500)} for n in range(42)
     ]
     lines += [{"work": name, "text": hands[name].section(7000)} for name in "bcdefgh"]
-    write(texts, {"all.csv": table([line | {"text": " ".join(line["text"])} for line in lines])})
-    warehouse.ingest(texts)
+    ingest_rows(warehouse, texts, lines)
     first, second, third = "joined@..14", "joined@15..28", "joined@29.."
     result = warehouse.verify(first, against=[second, third])
     assert dict(result["verdicts"].select("candidate", "verdict").rows())[second] == "same"

@@ -12,18 +12,13 @@ from chat_db.studies import study_class
 from chat_db.studies.core import runs
 from chat_db.studies.core.exhibits import Chart
 from chat_db.studies.core.findings import metric
-from tests.support import rows, table, write
+from tests.support import ingest_rows, rows, write
 
 BOOKS = "collection = 'books' and author is not null"
 
 
 def compute(warehouse, kind, **options):
     return runs.compute(warehouse.database, study_class(kind).parse(options))
-
-
-def ingest_rows(warehouse, texts, lines):
-    write(texts, {"all.csv": table([line | {"text": " ".join(line["text"])} for line in lines])})
-    assert not warehouse.ingest(texts).problems
 
 
 def test_the_same_seed_gives_the_same_numbers_and_earlier_runs_stay(generated):
@@ -185,10 +180,7 @@ def shuffled(_generated, tmp_path_factory):
             {"work": "m", "witness": f"c{i}", "passage": passage, "text": text}
             for i, text in enumerate(copies)
         ]
-    write(folder, {"all.csv": table(lines)})
-    warehouse = Warehouse(folder / "warehouse")
-    warehouse.ingest(folder / "all.csv")
-    return warehouse
+    return ingest_rows(Warehouse(folder / "warehouse"), folder / "texts", lines)
 
 
 @pytest.mark.parametrize(
