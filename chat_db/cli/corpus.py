@@ -132,11 +132,11 @@ def sql(
 
     Example: chat-db sql "select work, words from works order by words desc"
     """
-    from chat_db.outputs.text import flat
+    from chat_db.outputs.text import flat, for_json
 
     frame = open_warehouse(context).sql(sys.stdin.read() if query == "-" else query)
     if format == Format.json:
-        typer.echo(frame.write_json())
+        typer.echo(for_json(frame).write_json())
     elif frame.width and format == Format.csv:
         sys.stdout.write(flat(frame).write_csv())
     elif frame.width:

@@ -1,7 +1,8 @@
-"""Distances between works from their commonest features, and a map that keeps those distances."""
+"""Distances between works from their commonest features, and their tree and map."""
 
 import numpy as np
 from scipy import sparse
+from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import pdist, squareform
 
 
@@ -13,15 +14,22 @@ def commonest(frequencies: sparse.csr_array, count: int, culling: float) -> np.n
 
 
 def distances(frequencies: np.ndarray, kind: str) -> np.ndarray:
-    """Burrows', Eder's or cosine Delta between the rows. The columns are in order of frequency."""
+    """Burrows', Eder's or cosine Delta between the rows, as in stylo. The columns are in order of frequency."""
     scores = (frequencies - frequencies.mean(axis=0)) / (frequencies.std(axis=0, ddof=1) + 1e-12)
     width = scores.shape[1]
     if kind == "cosine":
         units = scores / (np.linalg.norm(scores, axis=1, keepdims=True) + 1e-12)
         return squareform(pdist(units, "sqeuclidean")) / 2
-    if kind == "eder":
-        scores = scores * (width + 1 - np.arange(width)) / width
+    if kind == "eder":  # a sum, where Burrows' is a mean
+        return squareform(pdist(scores * (width + 1 - np.arange(width)) / width, "cityblock"))
     return squareform(pdist(scores, "cityblock")) / width
+
+
+def ward_tree(apart: np.ndarray) -> np.ndarray:
+    """The joins of R's `ward.D`, which stylo uses. It updates the distances where scipy's updates their squares."""
+    joins = linkage(np.sqrt(squareform(apart)), "ward", optimal_ordering=True)
+    joins[:, 2] **= 2
+    return joins
 
 
 def classical_scaling(apart: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

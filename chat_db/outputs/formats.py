@@ -1,5 +1,6 @@
 """The formats that tables are exported in."""
 
+import io
 import json
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import polars as pl
 
 from chat_db.errors import ChatDbError, did_you_mean
 from chat_db.outputs.provenance import About
-from chat_db.outputs.text import flat
+from chat_db.outputs.text import by_column, flat, for_json
 
 ENDINGS = {"xlsx": "xlsx", "csv": "csv", "plain-csv": "csv", "parquet": "parquet", "jsonl": "jsonl"}
 
@@ -44,22 +45,23 @@ def write(name: str, frame: pl.DataFrame, about: About, path: Path, format: str)
     elif format == "plain-csv":
         flat(frame).write_csv(path)
     elif format == "parquet":
-        frame.write_parquet(path, metadata={"chat-db": json.dumps(about, ensure_ascii=False)})
+        content = io.BytesIO()  # polars reports a full disk as a malformed file
+        frame.write_parquet(content, metadata={"chat-db": json.dumps(about, ensure_ascii=False)})
+        path.write_bytes(content.getbuffer())
     else:
-        frame.write_ndjson(path)
+        for_json(frame).write_ndjson(path)
 
 
 def _guarded(frame: pl.DataFrame) -> pl.DataFrame:
     """The frame with an apostrophe before each cell and heading that Excel would not leave alone."""
+    guarded = by_column(frame, _guard)
+    guarded.columns = _guard(pl.Series(frame.columns)).to_list()
+    return guarded
 
-    def guard(texts: pl.Series, pattern: str = _ENDANGERED) -> pl.Series:
-        return texts.cast(pl.String).str.replace(pattern, "'$0")
 
-    columns = []
-    for column, heading in zip(frame, guard(pl.Series(frame.columns)), strict=True):
-        if column.dtype in (pl.String, pl.Categorical, pl.Enum):
-            column = guard(column)
-        elif column.dtype.is_integer() or column.dtype.is_decimal():
-            column = guard(column, r"^-?[0-9]{12,}")
-        columns.append(column.alias(heading))
-    return pl.DataFrame(columns)
+def _guard(column: pl.Series) -> pl.Series:
+    if column.dtype in (pl.String, pl.Categorical, pl.Enum):
+        return column.cast(pl.String).str.replace(_ENDANGERED, "'$0")
+    if column.dtype.is_integer() or column.dtype.is_decimal():
+        return column.cast(pl.String).str.replace(r"^-?[0-9]{12,}", "'$0")
+    return column

@@ -51,7 +51,7 @@ def _checked(frame: pl.DataFrame) -> pl.DataFrame:
             f"An Excel sheet holds {MAX_ROWS:,} rows of {MAX_COLUMNS:,} columns, and this is more. {other}"
         )
     for column in frame:
-        if column.dtype == pl.String and (column.str.len_chars() > MAX_TEXT).any():
+        if column.dtype == pl.String and (column.alias("").str.len_chars() > MAX_TEXT).any():
             raise ChatDbError(
                 f"An Excel cell holds {MAX_TEXT:,} characters, and column '{column.name}' has a longer text. {other}"
             )
@@ -64,7 +64,7 @@ def _table(book: xlsxwriter.Workbook, sheet: Worksheet, frame: pl.DataFrame) -> 
     heading = book.add_format({"bold": True, "bottom": 1, "num_format": "@"})
     styles = [book.add_format({"num_format": _number_format(column.dtype)}) for column in frame]
     for place, column in enumerate(frame):
-        widest = max(len(str(value)) for value in [column.name, *column.head(200)])
+        widest = max(len(str(value)) for value in [column.name, *column[:200]])
         sheet.set_column(place, place, min(widest + 3, 60))
         _cell(sheet, 0, place, column.name, heading)
     for row, values in enumerate(frame.iter_rows(), 1):

@@ -17,6 +17,7 @@ from chat_db.errors import ChatDbError
 from chat_db.service import journal
 
 UNITS = {"seconds": 1, "minutes": 60, "hours": 3600, "days": 86400, "weeks": 604800}
+LONGEST_SHIFT = timedelta(hours=2)  # by which clocks go back
 TICK = 0.5  # seconds between looks at the clock, which jumps when the computer has slept
 
 
@@ -29,14 +30,17 @@ def interval(text: str) -> timedelta:
 
 
 def next_by_cron(line: str, now: datetime) -> datetime:
-    """By the clock on the wall, so that a time which comes twice when the clocks go back counts once."""
+    """As in cron, a time that comes twice when the clocks go back counts once, unless its minute or hour is `*`."""
     try:
         if not line.strip().startswith("@") and len(line.split()) != 5:
             raise CroniterError(f"it has {len(line.split())} fields")
         plain = re.sub(r"\b(\w+)-\1\b(/\d+)?", r"\1", line.strip())  # croniter takes 3-3 for all hours
-        wall = croniter(plain, now.astimezone().replace(tzinfo=None), implement_cron_bug=True)
+        repeats = re.match(r"(\S+\s+)?\*|@hourly", plain.lower())
+        start = now.astimezone().replace(tzinfo=None) - LONGEST_SHIFT
+        wall = croniter(plain, start, implement_cron_bug=True)
+        again = []
         while (time := wall.get_next(datetime).astimezone()) <= now:
-            pass
+            again.append(wall.get_current(datetime).replace(fold=1).astimezone())
     except CroniterBadDateError as error:
         raise ChatDbError(f"The cron line '{line}' names a day that never comes.") from error
     except CroniterError as error:
@@ -44,7 +48,7 @@ def next_by_cron(line: str, now: datetime) -> datetime:
             f"'{line}' is no cron line: {error}. It takes minute, hour, day, month and weekday: "
             '"30 2 * * 0" is 2:30 on Sundays.'
         ) from error
-    return time
+    return min([time, *(each for each in again if repeats and each > now)])
 
 
 class Schedule:

@@ -1,35 +1,54 @@
 """Ad-hoc SQL. A query reads a snapshot; a statement that writes is all or nothing, like every write."""
 
+import re
 import threading
 from collections.abc import Sequence
+from typing import Any
 
 import duckdb
 import polars as pl
+from duckdb.sqltypes import DuckDBPyType
 
 from chat_db.errors import ChatDbError
 from chat_db.store import relations, schema
 from chat_db.store.database import Database
 from chat_db.store.sqltext import Connection, cause
 
-_NATIVE = {"boolean", "varchar", "time", "float", "double", "decimal", "enum"}
-_NESTED = {"list", "array", "struct", "map"}
+_NATIVE = {"boolean", "varchar", "date", "time", "timestamp", "float", "double", "decimal", "enum"}
 
 
-def _readable(column: str, kind: str) -> str:
-    if kind in ("date", "timestamp"):
-        refusal = "error('An infinite date cannot be shown. Cast it to varchar.')"
-        return f"case when isinf({column}) then {refusal} else {column} end"
-    return column if kind in _NATIVE | _NESTED or kind.endswith(("int", "integer")) else f"{column}::varchar"
+def _readable_type(kind: DuckDBPyType, is_key: bool = False) -> DuckDBPyType:
+    """The type with text in place of each part that polars lacks, however deep."""
+    if kind.id in _NATIVE or kind.id.endswith(("int", "integer")):
+        return kind
+    if is_key or kind.id not in ("list", "array", "struct", "map"):
+        return DuckDBPyType("varchar")
+    parts: dict[str, Any] = dict(kind.children)
+    if kind.id == "map":
+        return duckdb.map_type(_readable_type(parts["key"], is_key=True), _readable_type(parts["value"]))
+    if kind.id == "array":
+        return duckdb.array_type(_readable_type(parts["child"]), parts["size"])
+    if kind.id == "list":
+        return duckdb.list_type(_readable_type(parts["child"]))
+    return duckdb.struct_type({name: _readable_type(part) for name, part in parts.items()})
+
+
+def _readable(column: str, kind: DuckDBPyType) -> str:
+    readable = _readable_type(kind)
+    value = column if readable == kind else f"{column}::{readable}"
+    if not re.search(r"\b(?:DATE|TIMESTAMP)\b", str(readable)):
+        return value
+    refusal = "error('An infinite date cannot be shown. Cast it to varchar.')"
+    return f"case when contains({column}::varchar, 'infinity') then {refusal} else {value} end"
 
 
 def to_frame(relation: duckdb.DuckDBPyRelation) -> pl.DataFrame:
     """The rows as a frame. Sums come as whole numbers, and types that polars lacks as text."""
     if not relation.columns:
         return pl.DataFrame()
-    kinds = [kind.id for kind in relation.types]
-    columns = ", ".join(f"{_readable(f'#{i + 1}', kind)} as c{i}" for i, kind in enumerate(kinds))
+    columns = ", ".join(f"{_readable(f'#{i + 1}', kind)} as c{i}" for i, kind in enumerate(relation.types))
     frame = relation.project(columns).pl()
-    for index in (i for i, kind in enumerate(kinds) if kind == "hugeint"):
+    for index in (i for i, kind in enumerate(relation.types) if kind.id == "hugeint"):
         whole = frame[f"c{index}"].cast(pl.Int64, strict=False)
         if whole.null_count() == frame[f"c{index}"].null_count():
             frame = frame.with_columns(whole)

@@ -2,6 +2,7 @@ import csv
 import errno
 import json
 from datetime import datetime
+from functools import partial
 
 import openpyxl
 import polars as pl
@@ -10,6 +11,7 @@ from polars.testing import assert_frame_equal
 
 from chat_db import ChatDbError
 from tests.service import corpus
+from tests.support import chat_db
 
 TEXTS = [
     "רשב\"א, ח'", "-ים", "וד-", "=1+1", " =1", "+972", "@a", "'quoted", "''", "\tx", "שורה\nשנייה", "3:12", "2.10",
@@ -158,6 +160,33 @@ def test_a_full_disk_leaves_no_half_export(warehouse, tmp_path, monkeypatch):
     with pytest.raises(ChatDbError, match="No space left"):
         warehouse.export("open", tmp_path / "open.jsonl")
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "csv", "parquet", "jsonl"])
+def test_a_disk_that_really_fills_is_named_in_every_format(warehouse, tmp_path, ending):
+    resource = pytest.importorskip("resource")
+    query, path = "select md5(range::varchar) from range(20000)", tmp_path / f"large.{ending}"
+    full = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (9999, 9999))
+    done = chat_db(warehouse, "export", query, "-o", path, preexec_fn=full)
+    assert (done.returncode, "Traceback" in done.stderr, list(tmp_path.iterdir())) == (1, False, [])
+    assert f"Could not write {path}" in done.stderr
+
+
+def test_any_name_of_a_column_and_any_nested_type_is_exported(warehouse, tmp_path):
+    query = """select 'אמר' as "^a.*$", 123456789012345 as "*", map {1: 'a'} as "^m$",
+        [{'k': map {1.5: map {date '2020-01-31': [2]}}}] as deep, map {[1]: interval 1 day} as odd"""
+    nested = {"^m$": {"1": "a"}, "deep": [{"k": {"1.5": {"2020-01-31": [2]}}}], "odd": {"[1]": "1 day"}}
+    expected = {"^a.*$": "אמר", "*": 123456789012345} | nested
+    for ending in ("xlsx", "csv", "parquet", "jsonl"):
+        warehouse.export(query, tmp_path / f"out.{ending}")
+    assert json.loads((tmp_path / "out.jsonl").read_bytes()) == expected
+    assert json.loads(chat_db(warehouse, "sql", query, "--format", "json").stdout) == [expected]
+    assert pl.read_parquet(tmp_path / "out.parquet").row(0)[:3] == ("אמר", 123456789012345, {1: "a"})
+    sheet = list(openpyxl.load_workbook(tmp_path / "out.xlsx").worksheets[0].values)
+    lines = list(csv.reader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))
+    for names, cells in (sheet, lines):
+        assert (list(names), cells[0]) == (list(expected), "אמר")
+        assert [json.loads(cell) for cell in cells[2:]] == list(nested.values())
 
 
 @pytest.mark.parametrize(

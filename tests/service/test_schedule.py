@@ -22,7 +22,9 @@ def test_a_time_that_comes_twice_fires_once_and_one_that_is_skipped_still_fires(
         autumn, spring = (
             firings("30 2 * * *", start, "%d") for start in (datetime(2026, 10, 24), datetime(2026, 3, 28))
         )
+        hourly = firings("30 * * * *", datetime(2026, 10, 25, 2), "%H:%M %Z")
     time.tzset()
+    assert hourly == ["02:30 CEST", "02:30 CET", "03:30 CET"]
     assert (autumn, spring) == (["24", "25", "26"], ["28", "29", "30"])
 
 

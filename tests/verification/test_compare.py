@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from scipy.spatial.distance import pdist, squareform
 
 from chat_db.errors import ChatDbError
-from chat_db.learners.distances import classical_scaling
+from chat_db.learners.distances import classical_scaling, distances, ward_tree
 from chat_db.outputs import charts, landscapes
 from chat_db.studies.core.exhibits import Map
 from tests.verification.writers import TOPICS, book, stock
@@ -20,6 +20,15 @@ def test_each_work_is_nearest_to_its_authors_other(generated, distance):
     result = generated.compare(distance=distance, where="work <> 'anonymous'")
     assert "Of the 8 that share their author with another work, 8 have" in result.finding
     assert len(result["distances"]) == 12 * 11
+
+
+def test_eders_delta_and_the_tree_are_those_of_stylo():
+    """The figures are R's: stylo's weights on `scale`, `dist(method = "manhattan")` and `hclust("ward.D")`."""
+    apart = distances(
+        np.array([[9, 4, 2, 1], [7, 6, 1, 3], [3, 8, 4, 1], [8, 2, 6, 2], [2, 3, 3, 7]]), "eder"
+    )
+    assert apart[0] == pytest.approx([0, 2.424673, 4.848827, 2.992236, 4.819419], abs=1e-6)
+    assert ward_tree(apart)[:, 2] == pytest.approx([2.424673, 3.994998, 4.072223, 6.583483], abs=1e-6)
 
 
 def test_burrows_delta_is_what_a_query_of_the_views_gives(generated):

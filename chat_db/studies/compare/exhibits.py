@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.cluster.hierarchy import linkage
-from scipy.spatial.distance import squareform
 
+from chat_db.learners.distances import ward_tree
 from chat_db.studies.compare import DELTAS, Compare
 from chat_db.studies.compare.run import MAX_LEAVES, neighbours
 from chat_db.studies.core.exhibits import Exhibit, Map, Table, Tree
@@ -22,10 +21,10 @@ def exhibits(study: Compare, tables: Tables) -> Iterator[Exhibit]:
     if len(places) <= MAX_LEAVES:
         apart = np.zeros((len(places), len(places)))
         apart[~np.eye(len(places), dtype=bool)] = tables["distances"]["distance"]
-        joins = linkage(squareform(apart), "ward", optimal_ordering=True).tolist()
+        joins = ward_tree(apart).tolist()
         title, axis = (
             f"Works joined by likeness of style: {basis}",
-            "Distance at which branches join (Ward's method)",
+            "Distance at which branches join (Ward's method: ward.D, as in stylo)",
         )
         yield Tree("tree", title, places.select("label", "group"), joins, axis, study.colour)
     yield Map("map", f"A map of the works: {basis}", places, *axes, study.colour)
