@@ -82,13 +82,18 @@ class Api:
         catalogue: str | None = None,
         update: bool = False,
     ) -> IngestReport:
-        """Downloads books from Sefaria into the warehouse folder, and ingests them."""
+        """Downloads books from Sefaria into the warehouse folder, and ingests them.
+
+        A book that fails does not stop the others: look at the report's `problems`.
+        """
         from chat_db.sefaria import Catalogue
 
         books = Catalogue(self.folder, catalogue, update)
         with self.database.progress.downloads() as show:
-            paths = books.download(list(titles), category, version, show)
-        return self.ingest(*paths, labels={"author": author} if author else {})
+            paths, problems = books.download(list(titles), category, version, show)
+        report = self.ingest(*paths, labels={"author": author} if author else {}) if paths else IngestReport()
+        report.problems += problems
+        return report
 
     def sql(self, statement: str) -> pl.DataFrame:
         """Runs SQL, and tells `progress` if it read stale results. It may also make tables and views of your own."""

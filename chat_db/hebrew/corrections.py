@@ -1,7 +1,5 @@
 """A scholar's corrections: five CSV files in the warehouse folder, read as spreadsheets save them."""
 
-import csv
-import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
@@ -9,10 +7,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from chat_db.decoding import decode
 from chat_db.errors import ChatDbError
 from chat_db.hebrew.affixes import PREFIXES, SUFFIXES
 from chat_db.hebrew.letters import medial
+from chat_db.readers import grids
+from chat_db.readers.grids import MissingColumnError
+from chat_db.readers.storage import explained
 
 _WORD = re.compile("[א-ת]+(?:[\"'][א-ת]+)*'?")
 _MARKS = str.maketrans(dict.fromkeys("״“”„″", '"') | dict.fromkeys("׳‘’′`", "'") | {"־": "-"})
@@ -73,6 +73,8 @@ _FILES: dict[str, tuple[tuple[str, ...], Callable[..., Any]]] = {
     "affix_exceptions": (("word", "prefix", "suffix"), _affixes),
     "stems": (("form", "stem"), _stem),
 }
+# abbreviations.csv.csv is what Windows makes when it hides endings; .txt is Excel's "Unicode Text".
+_SAVED_AS = re.compile(rf"({'|'.join(_FILES)})(?:\.csv)?\.(?:csv|tsv|txt|xlsx)", re.IGNORECASE)
 
 
 def write_templates(folder: Path) -> None:
@@ -86,67 +88,73 @@ def write_templates(folder: Path) -> None:
 
 def read_corrections(folder: Path) -> Corrections:
     """The corrections in a folder. A missing file corrects nothing."""
-    paths = {name: folder / f"{name}.csv" for name in _FILES}
-    return Corrections(**{name: _read(path, *_FILES[name]) for name, path in paths.items() if path.exists()})
+    found = [
+        (path, saved[1].lower()) for path in _tables(folder) if (saved := _SAVED_AS.fullmatch(path.name))
+    ]
+    return Corrections(
+        **{name: _read([path for path, kind in found if kind == name], *_FILES[name]) for name in _FILES}
+    )
 
 
-def _read(path: Path, columns: tuple[str, ...], parse: Callable[..., Any]) -> dict[str, Any]:
+def strays(folder: Path) -> list[str]:
+    """A sentence on each file that is named nearly like a file of corrections, and is not read."""
+    return [
+        f"{path} is not read. If it holds corrections, move its rows into {near[0]}.csv."
+        for path in _tables(folder)
+        if not _SAVED_AS.fullmatch(path.name)
+        and (near := [name for name in _FILES if name[:-1] in re.sub("[- ]", "_", path.name.lower())])
+    ]
+
+
+def _tables(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("[!.~]*") if path.is_file())
+
+
+def _read(paths: list[Path], columns: tuple[str, ...], parse: Callable[..., Any]) -> dict[str, Any]:
     entries: dict[str, Any] = {}
-    lines: dict[str, int] = {}
-    for line, (key, *cells) in _rows(path, columns):
-        try:
-            value = parse(_word(key), *cells)
-            if entries.setdefault(key, value) != value:
-                raise ValueError(f"line {lines[key]} says something else of '{key}'")
-        except ValueError as fault:
-            raise ChatDbError(f"{path}, line {line}: {fault}. Correct or delete the row.") from None
-        lines.setdefault(key, line)
+    places: dict[str, tuple[Path, int]] = {}
+
+    def place(key: str, seen_from: Path) -> str:
+        path, line = places[key]
+        return f"line {line}" if path == seen_from else f"line {line} of {path.name}"
+
+    for path in paths:
+        for line, (key, *cells) in _rows(path, columns):
+            try:
+                value = parse(_word(key), *cells)
+                if entries.setdefault(key, value) != value:
+                    raise ValueError(f"{place(key, path)} says something else of '{key}'")
+            except ValueError as fault:
+                raise ChatDbError(f"{path}, line {line}: {fault}. Correct or delete the row.") from None
+            places.setdefault(key, (path, line))
     for key, word in entries.items() if parse is _spelling else ():
         if entries.get(word, word) != word:
-            problem = f"'{word}' is itself respelled on line {lines[word]}"
-            raise ChatDbError(f"{path}, line {lines[key]}: {problem}. Give both the one final spelling.")
+            path, line = places[key]
+            problem = f"'{word}' is itself respelled on {place(word, path)}"
+            raise ChatDbError(f"{path}, line {line}: {problem}. Give both the one final spelling.")
     return entries
 
 
 def _rows(path: Path, columns: tuple[str, ...]) -> Iterator[tuple[int, list[str]]]:
     """The line number and the wanted cells of each row under the header."""
-    lines = io.StringIO(_text(path), newline=None).readlines()
-    if not any(line.strip(" ,;\t\n") for line in lines):
-        return
-    start, delimiter, header = _header(path, lines, columns)
-    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
-    line = start + 1
     try:
-        for row in reader:
-            cells = [_clean(cell) for cell in row]
-            if any(cells[len(header) :]):
-                raise csv.Error(f"there are more cells than the header's {len(header)}")
-            named = dict(zip(header, cells, strict=False))
-            wanted = [named.get(column, "") for column in columns]
-            if any(wanted) and not wanted[0].startswith("#") and wanted[0].lower() != columns[0]:
-                yield line, wanted
-            line = start + reader.line_num + 1
-    except csv.Error as problem:
-        raise ChatDbError(f"{path}, line {line}: {problem}. Correct or delete the row.") from None
-
-
-def _header(path: Path, lines: list[str], columns: tuple[str, ...]) -> tuple[int, str, list[str]]:
-    """The header's line number, the delimiter and the column names. Titles may stand above it."""
-    for number, line in enumerate(lines[:20], 1):
-        for delimiter in ",;\t|":
-            names = [_clean(cell).strip("\"'").lower() for cell in line.split(delimiter)]
-            if set(columns) <= set(names) or names == ["word"] == [columns[0]]:
-                return number, delimiter, names
-    raise ChatDbError(f"{path}, line 1: the header is missing. Make the first row: {','.join(columns)}")
-
-
-def _text(path: Path) -> str:
-    try:
-        return decode(path.read_bytes())
-    except OSError as problem:
-        raise ChatDbError(f"{path} cannot be read: {problem.strerror}.") from None
+        with explained():
+            data = path.read_bytes()
+        rows = (
+            grids.read(data, columns[0], path) if re.search(rb"[^\s,;\xef\xbb\xbf\xff\xfe\0]", data) else []
+        )
+        if rows and not set(columns) - {"content"} <= set(rows[0].columns):
+            raise MissingColumnError(columns[0], [])
+    except MissingColumnError:
+        raise ChatDbError(
+            f"{path}, line 1: the header is missing. Make the first row: {','.join(columns)}"
+        ) from None
     except ChatDbError as problem:
         raise ChatDbError(f"{path}: {problem}") from None
+    for row in rows:
+        wanted = [_clean(row.cells.get(column, "")) for column in columns]
+        if any(wanted) and not wanted[0].startswith("#"):
+            yield row.number, wanted
 
 
 def _clean(cell: str) -> str:

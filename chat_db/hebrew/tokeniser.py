@@ -4,11 +4,16 @@ The rules are regular expressions that polars runs over many texts at once. Its 
 lookaround, so each rule captures its neighbours and puts them back.
 """
 
+import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import polars as pl
+
+from chat_db.readers.brackets import MAY_PART_A_WORD, mend_words
 
 _L = "[א-ת]"
 _PRESENTATION = {
@@ -40,11 +45,8 @@ _TRUNCATED = f"{_PREFIX}(?:{_L}|כו|גו|גמ|תוס|מתני|פי|סי|אפי|
 
 _SPELLING_RULES = [
     ("''|\"\"", '"'),
-    # A note mark or a restored letter inside a word
+    # A note mark inside a word
     (rf"({_L})\*+({_L})", "$1$2"),
-    (rf"({_L})\[({_L}{{1,4}})\]", "$1$2"),
-    (rf"\[({_L}{{1,4}})\]({_L})", "$1$2"),
-    (rf"({_L})\(({_L}{{1,2}})\)({_L})", "$1$2$3"),
     # Divine names, broken out of reverence
     ("א-(לו?[הק](?:ים|ינו|יך|יו|יכם|יהם|יה|י|ות|ותו|א)?|ל|לי|דני)($|[^א-ת])", "א$1$2"),
     # A quotation that opens after a prefix is no abbreviation
@@ -56,8 +58,13 @@ _SPELLING_RULES = [
     ),
 ]
 
-# Two more divine names. The search is slow, so it is made only in the texts that have the cue.
-_BROKEN_NAMES = "י-ה|ש-די", f'(^|[^א-ת"])({_PREFIX})(?:(י)-(ה)|(ש)-(די))($|[^א-ת-])', "$1$2$3$4$5$6$7"
+# A dot stands for a geresh in Judeo-Arabic, and at a word's end. On other letters it marks doubt, or is the Masorah's.
+_DOTS = "[\u0307\u05c4]"
+_DOTTED_WORD = re.compile(f"(?:{_L}[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0300-\u036f]*)+'?")
+_OTHER_DOT = re.compile("[אבהויל-עק-ש][^א-ת]*(?:\u05c4|\u0307.*[א-ת])")
+
+# Two more divine names
+_BROKEN_NAME = re.compile(f'(?<![א-ת"])({_PREFIX})(?:(י)-(ה)|(ש)-(די))(?![א-ת-])')
 
 _OPEN, _CLOSE = "\x01", "\x02"
 _NUMBER = f"(?:{_NUMERAL}|[0-9]+)"
@@ -102,15 +109,25 @@ def _numbered(items: pl.Series) -> tuple[pl.Series, np.ndarray]:
     return items.gather(example), codes
 
 
+def _where(texts: pl.Series, cue: str, change: Callable[[str], str]) -> pl.Series:
+    """Changes the few texts that have the cue, by a rule that needs Python."""
+    rare = texts.str.contains(cue).arg_true()
+    return texts.scatter(rare, pl.Series(map(change, texts.gather(rare)), dtype=pl.String))
+
+
+def _with_geresh(word: re.Match[str]) -> str:
+    return word[0] if _OTHER_DOT.search(word[0]) else re.sub(f"{_DOTS}+'?", "'", word[0])
+
+
 def _marked(texts: pl.Series) -> pl.Series:
     """The texts in the scribe's spelling, with the editor's words between _OPEN and _CLOSE."""
-    texts = texts.cast(pl.String).fill_null("").str.replace_all(_SILENT, "")
+    texts = _where(texts.cast(pl.String).fill_null(""), _DOTS, partial(_DOTTED_WORD.sub, _with_geresh))
+    texts = texts.str.replace_all(_SILENT, "")
     texts = texts.str.replace_many(list(_LOOK_ALIKES), list(_LOOK_ALIKES.values()))
+    texts = _where(texts, MAY_PART_A_WORD, mend_words)
     for pattern, replacement in _SPELLING_RULES:
         texts = texts.str.replace_all(pattern, replacement)
-    cue, pattern, replacement = _BROKEN_NAMES
-    rare = texts.str.contains(cue).arg_true()
-    texts = texts.scatter(rare, texts.gather(rare).str.replace_all(pattern, replacement))
+    texts = _where(texts, "י-ה|ש-די", partial(_BROKEN_NAME.sub, r"\1\2\3\4\5"))
     for pattern in _EDITORIAL:
         texts = texts.str.replace_all(pattern, f"{_OPEN}$0{_CLOSE}")
     return texts

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from chat_db.ingest import roots, sources
+from chat_db.ingest.copies import copy_state
 from chat_db.ingest.prepare import Prepared
 from chat_db.ingest.roots import is_under
 from chat_db.ingest.sources import Source
@@ -92,8 +93,10 @@ class Registry:
         return self.missing.pop(number) if number else None
 
     def new_source(self, new: Prepared) -> Source:
-        source = Source(0, new.file.address, given=dict(new.file.labels), own=new.book.labels)
-        source.default_work = sources.default_work(source.address, self._by_work)
+        source = Source(0, new.file.address, own=new.book.labels, is_page=new.book.is_page)
+        source.relabel(new.file)
+        latest = reversed(self.known.values())
+        source.default_work = sources.default_work(source.address, source.is_page, latest, self._by_work)
         source.source_id = sources.new_source_id(source, self.known)
         return source
 
@@ -111,6 +114,15 @@ class Registry:
                 return other
         return None
 
+    def is_still_a_copy(self, source: Source) -> bool:
+        """Whether the file that counts in its place is as it was, or went with its whole work."""
+        other = self.known.get(source.copy_of)
+        if not other or other.by_path:
+            return False
+        return source.labels["work"] in other.removed or source.copy_state == copy_state(source, other)
+
     def is_removed(self, work: str) -> bool:
-        files = [each for each in self._by_work.get(work, []) if each.labels["work"] == work]
+        files = [
+            each for each in self._by_work.get(work, []) if each.labels["work"] == work and not each.copy_of
+        ]
         return bool(files) and all(work in each.removed and not each.by_path for each in files)

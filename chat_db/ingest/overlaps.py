@@ -1,49 +1,56 @@
 """Notices from the files' sketches that one holds much of another's text."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from chat_db.store.sqltext import Connection
 
-MIN_SHARED = 3  # runs of the sketch, about 400 words
-SAME_TEXT = 0.4  # of the shorter file's runs; two editions that share 89% of their forms share 56% of them
+MIN_SHARED = 3  # runs of the sketch
 SAME_FILE = 0.8  # of the longer file's runs
+SAME_WORK = 0.1  # what even a thorough revision leaves
 
 
-def describe(connection: Connection, source_ids: list[int]) -> list[str]:
-    """A sentence for each new file that repeats another, unless the two are witnesses of one work."""
+class Pair(NamedTuple):
+    shorter: int
+    longer: int
+    of_shorter: float  # the share of its runs that the other has
+    of_longer: float
+
+
+def pairs(connection: Connection) -> list[Pair]:
+    return list(
+        map(Pair._make, connection.execute("from store.overlapping order by 4 desc, 1, 2").fetchall())
+    )
+
+
+def describe(connection: Connection, files: list[str]) -> list[str]:
+    """One sentence on all that these new files repeat."""
     rows = connection.execute(
         """
-        with files as (
-            select source_id, min(work) as work, min(witness) as witness, min(file) as file
-            from store.labels join store.sections using (document_id) group by all
-        ),
-        sizes as (select source_id, count(*) as size from store.sketches group by all),
-        new as (select unnest($new::bigint[]) as source_id),
-        shared as (
-            select a.source_id as one, b.source_id as other, count(*) as runs
-            from store.sketches as a join store.sketches as b using (shingle)
-            where a.source_id in (from new) and (b.source_id < a.source_id or b.source_id not in (from new))
-            group by all
-        )
-        select a.work, a.file, b.work, b.file, runs / least(x.size, y.size) as share
-        from shared
-        join files as a on one = a.source_id join sizes as x on one = x.source_id
-        join files as b on other = b.source_id join sizes as y on other = y.source_id
-        where runs >= $least and share >= $share
-            and not (a.work = b.work and a.witness is distinct from b.witness)
-        order by share desc, a.file, b.file
+        select work, file, other_work, other_file, share from overlapping_files
+        where file in (select unnest($1::varchar[])) or other_file in (select unnest($1::varchar[]))
+        order by share desc, file, other_file
         """,
-        {"new": source_ids, "least": MIN_SHARED, "share": SAME_TEXT},
+        [files],
     ).fetchall()
+    if not rows:
+        return []
+    work, file, other, other_file, share = rows[0]
+    advice = "are one work, remove one, or label them as two witnesses of it."
+    if len(rows) == 1:
+        both = f"'{work}' ({file}) and '{other}' ({other_file})"
+        return [f"{both} are largely the same text: about {share:.0%} of the shorter. If they {advice}"]
     return [
-        f"'{work}' ({file}) and '{other}' ({other_file}) are largely the same text: about {share:.0%} of the "
-        "shorter. If they are one work, remove one, or label them as two witnesses of it."
-        for work, file, other, other_file, share in rows
+        f"In {len(rows):,} pairs of files, one has much of the other's text, as '{other}' has about {share:.0%} "
+        f"of '{work}'. `chat-db sql \"from overlapping_files\"` lists them. If two {advice}"
     ]
 
 
-def earlier_self(connection: Connection, sketch: np.ndarray, source_ids: list[int]) -> int | None:
-    """Which of these sources has nearly the same text as the sketch, if any."""
+def earlier_self(
+    connection: Connection, sketch: np.ndarray, source_ids: list[int], share: float
+) -> int | None:
+    """Which of these sources has that share of its runs in common with the sketch, if any."""
     rows = connection.execute(
         """
         select source_id, count(*) filter (shingle in (select unnest($sketch::bigint[]))) as runs
@@ -51,6 +58,6 @@ def earlier_self(connection: Connection, sketch: np.ndarray, source_ids: list[in
         group by all having runs >= $least and runs >= $share * greatest(count(*), len($sketch))
         order by runs desc, source_id
         """,
-        {"sketch": sketch.tolist(), "sources": source_ids, "least": MIN_SHARED, "share": SAME_FILE},
+        {"sketch": sketch.tolist(), "sources": source_ids, "least": MIN_SHARED, "share": share},
     ).fetchall()
     return rows[0][0] if rows else None

@@ -5,7 +5,7 @@ import zlib
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import numpy as np
@@ -21,6 +21,7 @@ BATCH_BYTES = 12_000_000
 WORKERS = min(os.cpu_count() or 1, 3)
 SHINGLE = 5  # forms in a run of the sketch
 SKETCH_RATE = 128  # one run in so many is kept
+SKETCH_LEAST = 32  # and at least so many
 
 Job = tuple[SourceFile, ReadOptions]
 
@@ -46,18 +47,21 @@ class Batch:
     forms: pl.Series
     problems: list[Problem]
     size: int = 0
+    blank: list[tuple[str, str]] = field(default_factory=list)  # the address of each empty page, with a note
 
 
 def _sketch(hashes: np.ndarray) -> np.ndarray:
-    """A sample of the text's runs of words. Two copies of a text draw the same sample."""
+    """The lowest hashes of the text's runs of words. Two copies of a text draw the same sample."""
     runs = np.zeros(max(len(hashes) - SHINGLE + 1, 0), np.uint64)
     for step in range(SHINGLE):
         runs = (runs + hashes[step : step + len(runs)]) * np.uint64(0x9E3779B97F4A7C15)
-    return np.unique(runs[runs < np.uint64(2**64 // SKETCH_RATE)]).astype(np.int64)
+    shingles = (runs >> np.uint64(1)).astype(np.int64)
+    low = np.unique(shingles[shingles < 2**63 // SKETCH_RATE])
+    return low if len(low) >= SKETCH_LEAST else np.unique(shingles)[:SKETCH_LEAST]
 
 
 def _prepare(jobs: list[Job]) -> Batch:
-    books, problems = [], []
+    books, problems, blank = [], [], []
     for file, options in jobs:
         try:
             data = readers.load(file)
@@ -66,10 +70,13 @@ def _prepare(jobs: list[Job]) -> Batch:
                 raise ChatDbError(
                     f"It has more than {MAX_DOCUMENTS:,} documents. Split it into several files."
                 )
-            books.append((file, options, book, digest(data)))
+            if book.documents:
+                books.append((file, options, book, digest(data)))
+            else:
+                blank += [(file.address, note) for note in book.notes]
         except ChatDbError as error:
             problems.append(Problem(file.address, str(error)))
-    return replace(tokenised(books, problems), size=sum(file.size for file, _ in jobs))
+    return replace(tokenised(books, problems), size=sum(file.size for file, _ in jobs), blank=blank)
 
 
 def tokenised(books: list[tuple[SourceFile, ReadOptions, Book, str]], problems: list[Problem]) -> Batch:

@@ -21,18 +21,19 @@ def preview(database: Database, paths: list[Path], options: ReadOptions | None) 
     found = roots.find(saved, [path.expanduser().resolve() for path in paths], options, database.folder)
     report = IngestReport(notes=found.notes, problems=found.problems)
     works = {each.labels["work"] for each in known.values()}
-    rows = []
+    rows, notes = [], []
     for batch in prepare.batches(list(found.files.values())):
         report.problems += batch.problems
+        notes += batch.blank + [(each.file.address, note) for each in batch.files for note in each.book.notes]
         for each in batch.files:
             address = each.file.address
-            source = known.get(address) or sources.Source(
-                0, address, default_work=sources.default_work(address, works)
-            )
-            source.relabel(address, each.file.labels)
+            if address not in known:
+                work = sources.default_work(address, each.book.is_page, reversed(known.values()), works)
+                known[address] = sources.Source(0, address, default_work=work, is_page=each.book.is_page)
+            source = known[address]
+            source.relabel(each.file)
             source.own = each.book.labels
             works.add(source.labels["work"])
-            report.notes += [f"{address}: {note}" for note in each.book.notes]
             report.files["would be read"] += 1
             for document, length in zip(each.book.documents, each.lengths, strict=True):
                 labels = source.labels | document.labels
@@ -40,6 +41,7 @@ def preview(database: Database, paths: list[Path], options: ReadOptions | None) 
                 work = labels.pop("work")
                 others = ", ".join(f"{name}={value}" for name, value in sorted(labels.items()))
                 rows.append((address, work, others, passage, length))
+    report.add_notes(notes)
     report.works = (
         pl.DataFrame(rows, schema=["file", "work", "labels", "passage", "words"], orient="row")
         .group_by("file", "work", "labels", maintain_order=True)

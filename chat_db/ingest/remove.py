@@ -7,8 +7,11 @@ import polars as pl
 from chat_db.errors import ChatDbError, did_you_mean
 from chat_db.hebrew.lexicon import Lexicon
 from chat_db.ingest import labels, sources
+from chat_db.ingest.overlaps import SAME_WORK, earlier_self
+from chat_db.ingest.prepare import Prepared
 from chat_db.ingest.report import by_work
 from chat_db.ingest.roots import is_under
+from chat_db.ingest.sources import Source
 from chat_db.ingest.writer import SECTION_NAMES, Writer
 from chat_db.store import fingerprints
 from chat_db.store.database import Database
@@ -31,6 +34,23 @@ def remove(database: Database, names: list[str]) -> pl.DataFrame:
                 known[source_id].by_path = by_path
         Writer(connection, lexicon).finish(known)
     return by_work(going.unique("document_id"))
+
+
+def reconsider(connection: Connection, source: Source, new: Prepared, is_stored: bool) -> None:
+    """A removed file has changed. An edited text stays out; another is taken, unless it is labelled as the work."""
+    stated = {each.labels.get("work") for each in new.book.documents} | {
+        (new.book.labels | new.file.labels).get("work")
+    }
+    works = sorted(filter(None, stated))
+    if new.forms_digest == source.forms_digest or earlier_self(
+        connection, new.sketch, [source.source_id], SAME_WORK
+    ):
+        if not is_stored:
+            source.removed = list(
+                dict.fromkeys([*source.removed, source.labels["work"], *works * source.by_path])
+            )
+    elif source.by_path or not works:
+        source.removed, source.by_path, source.kept = [], False, {}
 
 
 def _matching(connection: Connection, table: pl.DataFrame, name: str) -> tuple[pl.DataFrame, bool]:

@@ -1,11 +1,12 @@
 """What an ingest did."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 import polars as pl
 
 from chat_db.readers.model import Problem
+from chat_db.readers.names import some
 from chat_db.wording import counted
 
 
@@ -20,6 +21,13 @@ class IngestReport:
     @property
     def changed(self) -> bool:
         return self.corrections or any(count for state, count in self.files.items() if state != "unchanged")
+
+    def add_notes(self, notes: list[tuple[str, str]]) -> None:
+        """Each has its file's address. One that many files have is said once."""
+        files = defaultdict(list)
+        for address, note in notes:
+            files[note].append(address)
+        self.notes += [f"{some(addresses, 3)}: {note}" for note, addresses in files.items()]
 
     def summary(self) -> str:
         states = ", ".join(f"{count:,} {state}" for state, count in self.files.items() if count)

@@ -36,13 +36,14 @@ class Found:
     files: dict[str, tuple[SourceFile, ReadOptions]] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    passed_over: set[str] = field(default_factory=set)
+    passed_over: dict[str, str] = field(default_factory=dict)
 
     def add(self, listing: Listing, options: ReadOptions) -> None:
         self.files |= {file.address: (file, options) for file in listing.files}
         self.problems += [problem for problem in listing.problems if problem not in self.problems]
         self.notes += [note for note in listing.notes if note not in self.notes]
-        self.passed_over = (self.passed_over | set(listing.passed_over)) - self.files.keys()
+        self.passed_over |= listing.passed_over
+        self.passed_over = {each: why for each, why in self.passed_over.items() if each not in self.files}
 
 
 def find(roots: Roots, paths: list[Path], options: ReadOptions | None, warehouse: Path) -> Found:

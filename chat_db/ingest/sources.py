@@ -1,6 +1,7 @@
 """The files that the warehouse knows, and how they and their documents keep their identity."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Container, Iterable
 from dataclasses import asdict, dataclass, field
@@ -10,13 +11,15 @@ import polars as pl
 from xxhash import xxh3_128_hexdigest
 
 from chat_db import digests
-from chat_db.readers.model import ReadOptions
+from chat_db.readers.model import ReadOptions, SourceFile
 from chat_db.store.sqltext import Connection
 from chat_db.store.tables import overwrite
 
 # A document_id is five digits for the work, four for the file and six for the section. So it depends on
 # no order of ingest, a work's rows lie together, and R and Excel hold it exactly.
 MAX_DOCUMENTS = 999_999
+_AS_JSON = ("given", "kept", "own", "blanks", "by_path", "is_page", "copy_of", "copy_state")
+_PAGE_FOLDERS = re.compile("(?:page|alto|ocr|export|output|xml|pagexml)s?", re.IGNORECASE)
 
 
 @dataclass
@@ -33,18 +36,27 @@ class Source:
     given: dict[str, str] = field(default_factory=dict)  # by metadata and options
     kept: dict[str, str] = field(default_factory=dict)  # given before a move
     own: dict[str, str] = field(default_factory=dict)  # stated by the file
+    blanks: list[str] = field(default_factory=list)  # left empty in its row of metadata
+    is_page: bool = False
+    copy_of: int = 0  # the source that counts in its place
+    copy_state: str = ""  # of the two, when that was decided
 
     @property
     def labels(self) -> dict[str, str]:
-        return {"work": self.default_work} | self.own | self.kept | self.given
+        labels = {
+            name: value for name, value in self.own.items() if name != "witness" or name not in self.blanks
+        }
+        labels |= {name: value for name, value in self.kept.items() if name not in self.blanks}
+        return {"work": self.default_work} | labels | self.given
 
-    def relabel(self, address: str, given: dict[str, str]) -> None:
-        """A file takes its labels along when it moves, unless it is given a work where it arrives."""
-        if address != self.address:
-            self.kept = {} if "work" in given else self.kept | self.given
-        elif given != self.given:
+    def relabel(self, file: SourceFile) -> None:
+        """A file takes its labels along when it moves, unless it is given a work or stays under its sheet."""
+        if file.address != self.address:
+            has_its_row = file.blanks is not None and Path(file.address).parent == Path(self.address).parent
+            self.kept = {} if "work" in file.labels or has_its_row else self.kept | self.given
+        elif file.labels != self.given:
             self.kept = {}
-        self.address, self.given = address, dict(given)
+        self.address, self.given, self.blanks = file.address, dict(file.labels), list(file.blanks or [])
 
 
 def load(connection: Connection) -> dict[int, Source]:
@@ -55,14 +67,17 @@ def load(connection: Connection) -> dict[int, Source]:
 def save(connection: Connection, sources: Iterable[Source]) -> None:
     rows = [asdict(source) for source in sources]
     for row in rows:
-        row["labels"] = json.dumps({name: row.pop(name) for name in ("given", "kept", "own", "by_path")})
+        row["labels"] = json.dumps({name: row.pop(name) for name in _AS_JSON})
     frame = pl.DataFrame(rows, schema_overrides={"removed": pl.List(pl.String)})
     overwrite(connection, "store.sources", frame)
 
 
-def reading(options: ReadOptions) -> str:
+def reading(file: SourceFile, options: ReadOptions) -> str:
     """The options and the code that decide what is read from a file, as opposed to how it is labelled."""
-    return json.dumps([options.split, options.drop_brackets, options.all_versions, digests.reading()])
+    schema = [file.schema.stamp] if file.schema else []
+    return json.dumps(
+        [options.split, options.drop_brackets, options.all_versions, digests.reading(), *schema]
+    )
 
 
 def digest(data: bytes) -> str:
@@ -81,9 +96,24 @@ def new_source_id(source: Source, taken: Container[int]) -> int:
     return number
 
 
-def default_work(address: str, taken: Container[str]) -> str:
-    """The file's name, with its folder if another work has that name."""
+def folder_of_pages(address: str) -> Path:
+    """Transkribus puts a book's pages in `page` and `alto`, inside the folder that names it."""
+    folders = Path(address).parents
+    return next(
+        (each for each in folders if each.name and not _PAGE_FOLDERS.fullmatch(each.name)), folders[0]
+    )
+
+
+def default_work(address: str, is_page: bool, known: Iterable[Source], taken: Container[str]) -> str:
+    """The name of the file, or of a page's folder; with the folder above if another work has that name."""
     path = Path(address)
+    if is_page:
+        folder = folder_of_pages(address)
+        if fellow := next(
+            (each for each in known if each.is_page and folder_of_pages(each.address) == folder), None
+        ):
+            return fellow.default_work
+        path = folder.parent / f"{folder.name.removesuffix('.zip') or path.stem}.xml"
     name = path.stem if path.stem not in taken else f"{path.stem} ({path.parent.name})"
     copy = 1
     while name in taken:

@@ -14,7 +14,7 @@ from chat_db import digests, readers
 from chat_db.errors import ChatDbError
 from chat_db.hebrew import corrections
 from chat_db.hebrew.lexicon import Lexicon
-from chat_db.ingest import labels, overlaps, prepare, roots, sources, upkeep, vocabulary
+from chat_db.ingest import copies, labels, overlaps, prepare, remove, roots, sources, upkeep, vocabulary
 from chat_db.ingest.identity import Registry
 from chat_db.ingest.prepare import Job, Prepared
 from chat_db.ingest.report import IngestReport, by_work
@@ -74,8 +74,9 @@ class _Sync:
                 )
         self.named: set[str] = set()  # the paths that the user typed
         self.digests: dict[str, str] = {}
-        self.seen: set[int] = set()
-        self.written: list[int] = []
+        self.states: dict[int, str] = {}  # of each source that was met: new, changed and so on
+        self.written: set[int] = set()
+        self.notes: list[tuple[str, str]] = []  # each with its file's address
 
     @cached_property
     def writer(self) -> Writer:
@@ -101,48 +102,89 @@ class _Sync:
         if asked:
             self.named = {str(path) for path in paths}
             self._restore(paths, found, restore)
-        for address in sorted(found.passed_over & self.registry.by_address.keys()):
+        for address in sorted(found.passed_over.keys() & self.registry.by_address.keys()):
             if Path(address) not in self.roots:  # it was not asked for by name
-                self._drop(self.registry.by_address[address], "another version is taken in its place")
+                self._drop(self.registry.by_address[address], found.passed_over[address])
         self._read([job for job in found.files.values() if self._needs_reading(*job)])
         self._report_missing(paths)
         if self.read_otherwise:
             self._read_again()
+        self._reconsider_copies()
         outdated = self.report.corrections or self.read_otherwise
         if (self.known and self._state() != before) or outdated or self.written:
             self._finish()
-        if len(self.labels):
-            works = self.labels.filter(pl.col("source_id").is_in(self.seen))["work"].implode()
-            self.report.works = by_work(self.labels.filter(pl.col("work").is_in(works)))
+        self._report()
         return self.report
+
+    def _report(self) -> None:
+        stored = set(self.labels["source_id"]) if len(self.labels) else set()
+        self.report.add_notes(self.notes)
+        for number, state in self.states.items():
+            source = self.known[number]
+            if source.copy_of in stored:
+                self.report.notes.append(copies.note(source, self.known[source.copy_of]))
+            elif number in stored:
+                self.report.files[state] += 1
+            else:
+                self.report.files["unchanged"] += 1
+                work = next((each for each in source.removed if each[0] != "@"), source.labels["work"])
+                note = f"'{work}' was removed and stays out. `ingest --restore` brings it back."
+                self.report.notes += [note] * (note not in self.report.notes)
+        self.report.notes += corrections.strays(self.database.folder)
+        if stored:
+            works = self.labels.filter(pl.col("source_id").is_in(list(self.states)))["work"].implode()
+            self.report.works = by_work(self.labels.filter(pl.col("work").is_in(works)))
 
     def _state(self) -> str:
         return repr((self.roots, self.known))
 
     def _finish(self) -> None:
+        left = copies.find(self.writer.connection, self.known)
+        self.writer.drop_sources({copy.source_id for copy, _ in left})
+        for copy, other in left:
+            for each in [copy, *(each for each in self.known.values() if each.copy_of == copy.source_id)]:
+                each.copy_of = other.source_id
+                each.copy_state = copies.copy_state(each, other)
         self.labels = self.writer.finish(self.known)
         schema.set_setting(self.writer.connection, "reading", digests.reading())
         roots.save(self.writer.connection, self.roots)
         corrections.write_templates(self.database.folder)
         self.report.notes += labels.doubts(self.labels)
-        self.report.notes += overlaps.describe(self.writer.connection, self.written)
+        self.report.notes += overlaps.describe(
+            self.writer.connection, [self.known[each].address for each in self.written]
+        )
+
+    def _reconsider_copies(self) -> None:
+        """A copy is read again once the file that counts in its place has changed."""
+        if lapsed := [
+            each for each in self.known.values() if each.copy_of and not self.registry.is_still_a_copy(each)
+        ]:
+            self._read(
+                [self._everything[each.address] for each in lapsed if each.address in self._everything]
+            )
+
+    @cached_property
+    def _everything(self) -> dict[str, Job]:
+        return roots.find(dict(self.roots), list(self.roots), None, self.database.folder).files
 
     def _read_again(self) -> None:
         """Reads each stored file anew if it is there unchanged, and otherwise tokenises its stored text.
 
         Such a source keeps its old `reading`, so that its file is read when it is back.
         """
-        found = roots.find(dict(self.roots), list(self.roots), None, self.database.folder).files
         waiting = {
-            number: self.known[number] for number in self.stored & self.known.keys() - set(self.written)
+            number: source
+            for number, source in self.known.items()
+            if number not in self.written and not source.copy_of
         }
         jobs = [
             (replace(job[0], labels=source.given), job[1])
             for source in waiting.values()
-            if (job := found.get(source.address)) and self.digest_of(job[0]) == source.content_digest
+            if (job := self._everything.get(source.address))
+            and self.digest_of(job[0]) == source.content_digest
         ]
         self._read(jobs)
-        rest = {number: waiting[number] for number in waiting.keys() - set(self.written)}
+        rest = {number: waiting[number] for number in waiting.keys() - self.written}
         for batch in upkeep.from_stored_text(self.writer, rest):
             taken = {self.registry.by_address[each.file.address].source_id: each for each in batch.files}
             self.writer.put(taken, batch.forms, replacing=set(taken))
@@ -173,11 +215,17 @@ class _Sync:
             ):
                 for source in filter(None, inside):
                     if source.removed:
-                        source.removed, source.stamp, source.content_digest = [], "", ""
+                        source.removed, source.by_path, source.stamp, source.content_digest = (
+                            [],
+                            False,
+                            "",
+                            "",
+                        )
 
     def _drop(self, source: Source, why: str) -> None:
         self.writer.drop_sources({source.source_id})
         self.registry.forget(source)
+        self.states.pop(source.source_id, None)
         self.report.notes.append(f"'{source.labels['work']}' ({source.address}) was taken out: {why}.")
         self.report.files["replaced"] += 1
 
@@ -186,26 +234,19 @@ class _Sync:
         source = self.registry.by_address.get(file.address)
         if not source:
             return True
-        self.seen.add(source.source_id)
-        moved, relabelled = source.address != file.address, source.given != file.labels
-        source.relabel(file.address, file.labels)
+        moved, before = source.address != file.address, (source.given, source.labels)
+        source.relabel(file)
+        relabelled = before != (source.given, source.labels)
         self.registry.index(source)
-        if source.removed and source.source_id not in self.stored:
-            self.report.files["unchanged"] += 1
-            self._note_removed(source)
-            return False
         same = source.stamp == file.stamp or self.digest_of(file) == source.content_digest
-        if not same or source.reading != sources.reading(options):
+        if source.removed and source.source_id not in self.stored and same:
+            source.stamp, self.states[source.source_id] = file.stamp, "unchanged"
+            return False
+        if not same or source.reading != sources.reading(file, options):
             return True
         source.stamp = file.stamp
-        self.report.files["moved" if moved else "relabelled" if relabelled else "unchanged"] += 1
+        self.states[source.source_id] = "moved" if moved else "relabelled" if relabelled else "unchanged"
         return False
-
-    def _note_removed(self, source: Source) -> None:
-        work = source.labels["work"] if source.removed[0].startswith("@") else source.removed[0]
-        note = f"'{work}' was removed and stays out. `ingest --restore` brings it back."
-        if note not in self.report.notes:
-            self.report.notes.append(note)
 
     def _read(self, jobs: list[Job]) -> None:
         if not jobs:
@@ -218,17 +259,23 @@ class _Sync:
         ):
             for batch in batches:
                 self.report.problems += batch.problems
+                self.notes += batch.blank
+                for address in self.registry.by_address.keys() & dict(batch.blank):
+                    self._drop(self.registry.by_address[address], "the page is blank now")
                 taken = {source.source_id: file for file in batch.files if (source := self._take(file))}
                 if taken:
                     self.writer.put(taken, batch.forms, replacing=self.stored.intersection(taken))
-                    self.written += taken
+                    self.written.update(taken)
                 advance(batch.size)
 
     def _take(self, prepared: Prepared) -> Source | None:
         """The source that a file is, made anew if need be; none for a copy of another."""
         file, registry = prepared.file, self.registry
         source = registry.by_address.get(file.address) or registry.moved_and_edited(
-            prepared, lambda among: overlaps.earlier_self(self.writer.connection, prepared.sketch, among)
+            prepared,
+            lambda among: overlaps.earlier_self(
+                self.writer.connection, prepared.sketch, among, overlaps.SAME_FILE
+            ),
         )
         if not source:
             source = registry.new_source(prepared)
@@ -240,18 +287,19 @@ class _Sync:
                 return None
             if file.address not in self.named and registry.is_removed(source.labels["work"]):
                 source.removed = [source.labels["work"]]
-                self._note_removed(source)
+        elif source.removed:
+            source.relabel(file)
+            remove.reconsider(self.writer.connection, source, prepared, source.source_id in self.stored)
         again = self.read_otherwise and source.content_digest == prepared.content_digest
-        self.report.files[
+        self.states[source.source_id] = (
             "read again" if again else "changed" if source.source_id in self.stored else "new"
-        ] += 1
-        self.report.notes += [f"{file.address}: {note}" for note in prepared.book.notes]
-        source.relabel(file.address, file.labels)
-        source.own, source.stamp = prepared.book.labels, file.stamp
-        source.reading = sources.reading(prepared.options)
+        )
+        self.notes += [(file.address, note) for note in prepared.book.notes]
+        source.relabel(file)
+        source.own, source.stamp, source.copy_of = prepared.book.labels, file.stamp, 0
+        source.reading = sources.reading(file, prepared.options)
         source.content_digest, source.forms_digest = prepared.content_digest, prepared.forms_digest
         registry.index(source)
-        self.seen.add(source.source_id)
         return source
 
     def _report_missing(self, paths: list[Path]) -> None:

@@ -33,7 +33,13 @@ class Writer:
         """Stores the files, some in place of earlier ones. `forms` is what the files' codes point into."""
         earlier = self._sections(replacing)
         form_ids = self.vocabulary.numbers(forms).to_numpy()
-        sections, tokens, expansions, sketches = [], [], [], []
+        sections, tokens, expansions = [], [], []
+        self.connection.execute(f"delete from store.sketches where source_id in {list(files)}")
+        sketches = (
+            pl.DataFrame({"shingle": file.sketch}).with_columns(source_id=each)
+            for each, file in files.items()
+        )
+        append(self.connection, "store.sketches", pl.concat(sketches))
         for source_id, file in sorted(files.items()):
             old = earlier.get(source_id, [])
             new = [
@@ -52,16 +58,14 @@ class Writer:
             ]
             tokens.append(file.tokens.with_columns(document_id=np.repeat(ids, file.lengths)))
             expansions += [(ids[index], short, spelled) for index, short, spelled in file.book.expansions]
-            sketches.append(pl.DataFrame({"shingle": file.sketch}).with_columns(source_id=source_id))
         if not sections:
             return
-        self.drop_sources(replacing)
+        self._drop_sections(replacing)
         columns = ["document_id", "source_id", "place", "length", "passage", "digest", "labels", "text"]
         rows = pl.DataFrame(sections, schema=columns, schema_overrides={"passage": pl.String}, orient="row")
         coded = pl.concat(tokens)
         append(self.connection, "store.sections", rows.drop("text"))
         append(self.connection, "store.texts", rows.select("document_id", "text"))
-        append(self.connection, "store.sketches", pl.concat(sketches))
         coded = coded.with_columns(form_id=form_ids[coded["code"].to_numpy()]).drop("code")
         append(self.connection, "store.tokens", coded)
         if expansions:
@@ -98,10 +102,13 @@ class Writer:
         return self.connection.sql(query).pl().rows_by_key("source_id") if source_ids else {}
 
     def drop_sources(self, source_ids: set[int]) -> None:
+        self._drop_sections(source_ids)
+        self.connection.execute(f"delete from store.sketches where source_id in {list(source_ids)}")
+
+    def _drop_sections(self, source_ids: set[int]) -> None:
         if source_ids:
-            chosen = f"source_id in {list(source_ids)}"
-            self._drop_documents(self.connection.sql(f"from store.sections where {chosen}").pl())
-            self.connection.execute(f"delete from store.sketches where {chosen}")
+            query = f"from store.sections where source_id in {list(source_ids)}"
+            self._drop_documents(self.connection.sql(query).pl())
 
     def _drop_documents(self, documents: pl.DataFrame) -> None:
         if len(documents):
@@ -122,9 +129,6 @@ class Writer:
             names = pl.concat([names, self.connection.sql(SECTION_NAMES).pl()])
         if len(unwanted := names.join(removed, on=["source_id", "work"], how="semi")):
             self._drop_documents(unwanted)
-            self.connection.execute(
-                "delete from store.sketches where source_id not in (select source_id from store.sections)"
-            )
             table = labels.build(self.connection, known)
 
         def save() -> None:

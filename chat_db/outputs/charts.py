@@ -37,7 +37,10 @@ STYLE: dict[Any, Any] = {
     "legend.frameon": False,
     "svg.hashsalt": "chat-db",
 }
-_SAVING: dict[str, Any] = {"svg": {"metadata": {"Date": None}}, "png": {"pil_kwargs": {"compress_level": 3}}}
+_SAVING: dict[str, Any] = {  # ingest knows a chart by its maker
+    "svg": {"metadata": {"Date": None, "Creator": "chat-db"}},
+    "png": {"metadata": {"Software": "chat-db"}, "pil_kwargs": {"compress_level": 3}},
+}
 _DRAWING = threading.Lock()  # matplotlib's settings are global
 
 

@@ -1,24 +1,29 @@
 """Which reader takes which file, and what holds for the text of them all."""
 
 import re
+from dataclasses import replace
 from importlib import import_module
 from pathlib import PurePath
 
 from chat_db.errors import ChatDbError
-from chat_db.readers.brackets import drop_brackets
-from chat_db.readers.checks import check_hebrew
+from chat_db.readers.brackets import as_written, drop_brackets, without_deletions
+from chat_db.readers.checks import WIKITEXT, check_garbling, check_hebrew
 from chat_db.readers.model import Book, Document, ReadOptions, SourceFile
 from chat_db.readers.names import HEBREW, some, tidy
+from chat_db.readers.storage import load
+from chat_db.wording import counted
 
 # A reader is imported when first needed. It takes the bytes and the options, and returns a Book.
 READERS = {
     "": "plain.read",
     ".txt": "plain.read",
     ".text": "plain.read",
-    ".md": "plain.read_markdown",
+    ".md": "markdown.read",
+    ".markdown": "markdown.read",
+    ".obk": "orayta.read_book",
     ".json": "sefaria_json.read",
-    ".xml": "tei.read",
-    ".tei": "tei.read",
+    ".xml": "xmlfile.read",
+    ".tei": "xmlfile.read",
     ".docx": "word.read",
     ".html": "webpage.read",
     ".htm": "webpage.read",
@@ -38,12 +43,14 @@ _PDF = (
 _SAVE_AS_DOCX = "It is in a word processor's format that is not read. Open it and save it as .docx."
 _UNPACK = "It is an archive, and only .zip is read. Unpack it and ingest the folder."
 _PICTURE = "It is a picture, not text. Transcribe it or run OCR, and save the result as text."
+PICTURES = (".jpg", ".jpeg", ".jp2", ".png", ".tif", ".tiff", ".gif", ".djvu")
 _REFUSALS = {
     ".pdf": _PDF,
     **dict.fromkeys([".doc", ".rtf", ".odt", ".pages"], _SAVE_AS_DOCX),
     **dict.fromkeys([".xls", ".ods", ".numbers"], "It is a spreadsheet that is not read. Save it as .xlsx."),
     **dict.fromkeys([".tar", ".gz", ".tgz", ".xz", ".bz2", ".7z", ".rar"], _UNPACK),
-    **dict.fromkeys([".jpg", ".jpeg", ".png", ".tif", ".tiff", ".gif", ".djvu"], _PICTURE),
+    **dict.fromkeys(PICTURES, _PICTURE),
+    **dict.fromkeys([".wiki", ".wikitext", ".mediawiki"], WIKITEXT),
 }
 _SIGNATURES = {
     b"%PDF-": _PDF,
@@ -51,7 +58,8 @@ _SIGNATURES = {
     b"\xd0\xcf\x11\xe0": "It is an old Word or Excel file, or has a password. "
     "Open it and save it as .docx or .xlsx, without a password.",
 }
-_ZIPPED = (".docx", ".xlsx")
+_ZIPPED = (".docx", ".xlsx", ".obk")
+_BIBLE = re.compile(r"Tana[ck]h(?: / (?:Torah|Prophets|Writings))?")
 
 
 def suffix(name: str) -> str:
@@ -77,19 +85,40 @@ def read(file: SourceFile, data: bytes, options: ReadOptions) -> Book:
     if cause := refusal(file.name) or _refusal_by_content(data, ending):
         raise ChatDbError(cause)
     module, function = READERS[ending].split(".")
+    extras = [load(file.schema)] if file.schema else []
     try:
-        book: Book = getattr(import_module(f"{__package__}.{module}"), function)(data, options)
+        book: Book = getattr(import_module(f"{__package__}.{module}"), function)(data, options, *extras)
     except RecursionError:
         raise ChatDbError("Its content nests too deeply to be read. Save it as plain text.") from None
+    if book.is_page:
+        if not any(HEBREW.search(each.text) for each in book.documents):
+            return Book([], notes=["The page has no Hebrew."], is_page=True)
+        book = replace(book, labels={"passage": PurePath(file.name).stem})
     return _finished(book, options)
 
 
+def _authors_text(text: str, book: Book, options: ReadOptions) -> tuple[str, int]:
+    """The text without a verse's read form and the scribe's deletions, and the number of those."""
+    text, deletions = without_deletions(text)
+    is_bible = _BIBLE.fullmatch(book.labels.get("category", "")) or book.labels.get("version", "").startswith(
+        "Tanach with"
+    )
+    if is_bible or (
+        "\u0591" in text and 30 * text.count("\u0591") > text.count(" ") > 8
+    ):  # the accent amid a verse
+        text = as_written(text)
+    return (drop_brackets(text) if options.drop_brackets else text).strip(), deletions
+
+
 def _finished(book: Book, options: ReadOptions) -> Book:
-    """The book without brackets, if so asked, and without documents that have no Hebrew."""
-    texts = [
-        (drop_brackets(each.text) if options.drop_brackets else each.text).strip() for each in book.documents
-    ]
-    check_hebrew([text for text in texts if text])
+    """The book with the author's words alone, and without documents that have no Hebrew."""
+    cleaned = [_authors_text(each.text, book, options) for each in book.documents]
+    texts, deletions = [text for text, _ in cleaned], sum(count for _, count in cleaned)
+    notes = check_hebrew([text for text in texts if text]) + check_garbling(book.documents)
+    if deletions:
+        notes.append(
+            f"What stands in [[ ]] is taken as struck out by the scribe: {counted(deletions, 'place')}."
+        )
     documents: list[Document] = []
     places, foreign = {}, []
     for place, (text, document) in enumerate(zip(texts, book.documents, strict=True)):
@@ -98,9 +127,9 @@ def _finished(book: Book, options: ReadOptions) -> Book:
             documents.append(Document(text, document.passage, document.labels))
         elif any(map(str.isalpha, document.text)):
             foreign.append(document.passage or f"'{tidy(document.text[:30])}'")
-    notes = [f"No Hebrew text, and so no document, in {some(foreign)}."] if foreign else []
+    notes += [f"No Hebrew text, and so no document, in {some(foreign)}."] if foreign else []
     expansions = [(places[at], short, full) for at, short, full in book.expansions if at in places]
-    return Book(documents, book.labels, expansions, book.notes + notes)
+    return replace(book, documents=documents, expansions=expansions, notes=book.notes + notes)
 
 
 def _refusal_by_content(data: bytes, ending: str) -> str | None:

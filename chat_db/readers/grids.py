@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import PurePath
 
-from chat_db.decoding import decode
+from chat_db.decoding import with_encoding
 from chat_db.errors import ChatDbError
 from chat_db.readers import limits
 from chat_db.readers.names import some, tidy
@@ -16,6 +17,12 @@ from chat_db.readers.names import some, tidy
 csv.field_size_limit(limits.FILE_BYTES)
 _HEADER_WITHIN = 30  # rows; a title and empty rows may come first
 _DIALECTS = [(",", True), (";", True), ("\t", True), ("|", True), ("\t", False)]  # delimiter, quoting
+_ACCENT_AS_HEBREW = re.compile("[A-Za-z][\u05b0-\u05f2]|[\u05b0-\u05f2][A-Za-z]|(?:^| )[\u05b0-\u05bd]")
+# How R, Excel, pandas and databases write that there is no value
+NO_VALUE = frozenset(
+    ["NA", "N/A", "n/a", "#N/A", "#NV", "#N/D", "<NA>", "NaN", "nan", "NULL", "null", "None", r"\N"]
+)
+_FORMULA_ERROR = re.compile(r"#(?:REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!)")
 
 Cells = tuple[int, Sequence[str]]
 
@@ -36,14 +43,36 @@ class MissingColumnError(ChatDbError):
 class Row:
     number: int  # as a spreadsheet or an editor counts it
     cells: dict[str, str]  # by the column's name in lower case; none is empty
+    columns: tuple[str, ...] = ()  # all that its table has
+
+
+def read(data: bytes, column: str, path: PurePath) -> list[Row]:
+    """The rows of a workbook or a CSV file, whichever it is."""
+    if path.suffix.lower() == ".xlsx" or data.startswith(b"PK\x03\x04"):
+        from chat_db.readers.workbooks import from_xlsx
+
+        return from_xlsx(data, column)
+    return from_csv(data, column)
 
 
 def from_csv(data: bytes, column: str) -> list[Row]:
     """The rows under the header that has `column`. The delimiter is the one that gives that header."""
-    text = decode(data).rstrip("\x1a")
+    text, encoding = with_encoding(data)
+    rows = _from_text(text.rstrip("\x1a"), column)
+    cells = ((row.number, cell) for row in rows for name, cell in row.cells.items() if name != "text")
+    for number, cell in cells if encoding == "cp1255" else []:
+        if _ACCENT_AS_HEBREW.search(cell):
+            raise ChatDbError(
+                f"Row {number} has '{tidy(cell[:40])}', where an accent may have turned into Hebrew: the table does "
+                "not say which alphabet it is in. Save it as 'CSV UTF-8' or .xlsx."
+            )
+    return rows
+
+
+def _from_text(text: str, column: str) -> list[Row]:
     candidates = []
     for dialect in _DIALECTS:
-        if header := _header(_csv_rows(text[:100_000], *dialect, strict=False), column):
+        if header := _header(csv_cells(text[:100_000], *dialect, strict=False), column):
             candidates.append((-len(header[1]), header[0], dialect))
     if not candidates:
         raise MissingColumnError(column, re.split("[,;\t]", text.lstrip()[:1000].split("\n")[0]))
@@ -52,13 +81,13 @@ def from_csv(data: bytes, column: str) -> list[Row]:
     for width, _, dialect in candidates:
         try:
             if width == widest:
-                return named(_csv_rows(text, *dialect, strict=True), column)
+                return named(csv_cells(text, *dialect, strict=True), column)
         except ChatDbError as error:
             errors.append(error)
     raise errors[0]
 
 
-def _csv_rows(text: str, delimiter: str, quoting: bool, strict: bool) -> Iterator[Cells]:
+def csv_cells(text: str, delimiter: str, quoting: bool = True, strict: bool = True) -> Iterator[Cells]:
     if quoting and strict:  # spaces typed after a quoted cell
         text = re.sub(f'" +(?=$|{re.escape(delimiter)})', '"', text, flags=re.MULTILINE)
     reader = csv.reader(
@@ -113,7 +142,9 @@ def named(rows: Iterable[Cells], column: str) -> list[Row]:
                     f"Row {number} has '{tidy(cell[:40])}' in a column without a name. Name the column, "
                     "or, if a cell holds a comma or semicolon, put that cell in quotation marks."
                 )
-        row = {names[place]: cell for place, cell in filled.items()}
+            if _FORMULA_ERROR.fullmatch(cell.strip()):
+                raise ChatDbError(f"Row {number} shows the error {cell.strip()}. Correct or empty the cell.")
+        row = {names[place]: cell for place, cell in filled.items() if cell.strip() not in NO_VALUE}
         if row and not all(name == cell[:1000].strip().lower() for name, cell in row.items()):
-            found.append(Row(number, row))
+            found.append(Row(number, row, tuple(filter(None, names))))
     return found

@@ -8,9 +8,10 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from chat_db.errors import ChatDbError
+from chat_db.readers import bystanders
 from chat_db.readers.formats import refusal
 from chat_db.readers.grids import MissingColumnError
-from chat_db.readers.metadata import Metadata, is_metadata, read_metadata
+from chat_db.readers.metadata import Metadata, is_metadata, overlaid, read_metadata
 from chat_db.readers.model import Listing, Problem, ReadOptions, SourceFile
 from chat_db.readers.names import some
 from chat_db.readers.path_labels import keep_namesakes_apart, labels_from_names, tidied
@@ -28,6 +29,8 @@ def find(path: Path, options: ReadOptions, exclude: Path | None = None) -> Listi
     walk.visit(path)
     listing = Listing(problems=walk.problems, notes=walk.notes)
     texts = [file for file in walk.files if not is_metadata(file.name)]
+    if [file.address for file in texts] != [str(path)]:  # a file that is asked for by name is read
+        texts = bystanders.pass_over(texts, listing)
     if not walk.files and walk.problems:
         return listing
     tables = _tables(path, walk.files, listing)
@@ -44,24 +47,25 @@ def find(path: Path, options: ReadOptions, exclude: Path | None = None) -> Listi
             rows = [table.labels(relative) for table, relative in governing if table]
             if refused := refusal(file.name):
                 raise ChatDbError(refused)
-            stated = {name: value for row in rows for name, value in (row or {}).items()}
-            stated = tidied(options.labels) | stated
+            cells = overlaid(filter(None, rows))
+            stated = tidied(options.labels) | {name: value for name, value in cells.items() if value}
             named = labels_from_names(file, path, options, stated)
         except ChatDbError as error:
             listing.problems.append(Problem(address, str(error)))
             continue
-        if any(row is not None for row in rows):
+        if cells:
             described.add(address)
         elif governing and (nearest := governing[-1][0]):
             unlisted[nearest.address].append(address)
+        blanks = tuple(name for name, value in cells.items() if not value)
         if "work" in named and "work" not in stated:
             works_from_names.add(address)
-        listing.files.append(replace(file, labels=named | stated))
+        listing.files.append(replace(file, labels=named | stated, blanks=blanks if cells else None))
     listing.notes += keep_namesakes_apart(
         [file for file in listing.files if file.address in works_from_names]
     )
 
-    choose_versions(listing, options, described | {str(path)})
+    choose_versions(listing, options, described | {str(path)}, walk.files)
     for table in filter(None, tables.values()):
         _report(table, path, sorted(set(unlisted[table.address]) - set(listing.passed_over)), listing)
     if not texts and not listing.problems:
@@ -104,7 +108,7 @@ def _report(table: Metadata, path: Path, unlisted: list[str], listing: Listing) 
         listing.notes += table.notes
     if names and (table.used or not is_above or folder == path.parent):
         listing.notes.append(f"{table.address} has no row for {some(names)}, and gives no labels there.")
-    refused = [problem.address for problem in listing.problems]
+    refused = [*(problem.address for problem in listing.problems), *listing.passed_over]
     for row in table.unused():
         name = row.cells.get("file")
         target = Path(os.path.normpath(folder / (name or "")))

@@ -2,20 +2,20 @@
 
 import posixpath
 import re
-from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from chat_db.errors import ChatDbError
 from chat_db.readers import grids, limits
 from chat_db.readers.grids import Row
+from chat_db.readers.labelling import clean, unify_labels
 from chat_db.readers.model import SourceFile
-from chat_db.readers.names import some, tidy, unpointed
+from chat_db.readers.names import tidy
 from chat_db.readers.storage import load
 
 # metadata.csv.csv is what Windows makes when it hides endings; .txt is Excel's "Unicode Text".
 _NAME = re.compile(r"metadata(?:\.csv|\.xlsx)?\.(?:csv|tsv|txt|xlsx|xls|ods|numbers)", re.IGNORECASE)
-_CASE_MAY_MATTER = ("witness", "passage")  # P and p can be two sigla
 
 
 def is_metadata(name: str) -> bool:
@@ -32,7 +32,7 @@ class Metadata:
     used: set[int] = field(default_factory=set)
 
     def labels(self, relative: str) -> dict[str, str] | None:
-        """The labels of the file at this path from the table, or None if no row names it.
+        """The labels of the file at this path from the table, or None if no row names it. Empty cells are empty labels.
 
         A row may name the file without its ending, or the folder or archive that it is in.
         """
@@ -43,7 +43,7 @@ class Metadata:
         found.append(self._labels(own))
         if all(labels is None for labels in found):
             return None
-        return {name: value for labels in found for name, value in (labels or {}).items()}
+        return overlaid(filter(None, found))
 
     def _labels(self, path: str) -> dict[str, str] | None:
         rows = self.rows.get(path.casefold(), []) if path else []
@@ -60,11 +60,19 @@ class Metadata:
             raise ChatDbError(f"Rows {numbers} of {self.address} give it different labels. Keep one row.")
         if len(rows) > 1 and is_new:
             self.notes.append(f"{self.address}: rows {numbers} say the same of {path}.")
-        return labels[0]
+        return dict.fromkeys(rows[0].columns, "") | labels[0]
 
     def unused(self) -> list[Row]:
         rows = (row for rows in self.rows.values() for row in rows if row.number not in self.used)
         return sorted(rows, key=lambda row: row.number)
+
+
+def overlaid(rows: Iterable[dict[str, str]]) -> dict[str, str]:
+    """A later row wins, except with an empty cell."""
+    labels: dict[str, str] = {}
+    for row in rows:
+        labels |= {name: value or labels.get(name, "") for name, value in row.items()}
+    return labels
 
 
 def read_metadata(files: list[SourceFile]) -> Metadata:
@@ -87,52 +95,17 @@ def _rows(file: SourceFile) -> list[Row]:
         raise ChatDbError("This kind of spreadsheet is not read. Save it as metadata.xlsx or metadata.csv.")
     if not (data := load(file)):
         raise ChatDbError("It is empty. Fill it in or delete it.")
-    if ending == ".xlsx" or data.startswith(b"PK\x03\x04"):
-        from chat_db.readers.workbooks import from_xlsx
-
-        rows = from_xlsx(data, "file")
-    else:
-        rows = grids.from_csv(data, "file")
+    rows = grids.read(data, "file", Path(file.address))
     folder = _path(str(Path(file.address).parent)) + "/"
     tidied = []
-    for row in rows:
-        cells = {name: tidy(cell) for name, cell in row.cells.items() if tidy(cell)}
-        if lost := [cell for cell in cells.values() if re.search(r"\?\?\?|\?\?.\?", cell)]:
-            raise ChatDbError(
-                f"Row {row.number} has '{lost[0]}': its Hebrew was lost when the table was saved. "
-                "Type it again and save as 'CSV UTF-8' or .xlsx."
-            )
-        if "file" in cells:
-            cells["file"] = _path(cells["file"]).removeprefix(folder)
-        if cells:
-            tidied.append(Row(row.number, cells))
+    for row in map(clean, rows):
+        if "file" in row.cells:
+            row.cells["file"] = _path(row.cells["file"]).removeprefix(folder)
+        if row.cells:
+            tidied.append(row)
     return tidied
 
 
 def _path(path: str) -> str:
     parts = tidy(path).replace("\\", "/").split("/")
     return posixpath.normpath("/".join(part.strip() for part in parts))
-
-
-def unify_labels(rows: list[Row]) -> list[str]:
-    """Give labels that differ only in case, spaces or quotation marks their commonest spelling; say so."""
-    spellings: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    values = Counter((name, cell) for row in rows for name, cell in row.cells.items() if name != "file")
-    for (name, cell), count in values.items():
-        spellings[name, re.sub("(?<![0-9]) | (?![0-9])", "", unpointed(cell)).casefold()][cell] = count
-    notes, chosen = [], {}
-    for (name, _), counts in spellings.items():
-        if len(counts) > 1:
-            differ = f"the {name} labels {some([repr(cell) for cell in counts])} differ only in case, "
-            differ += "spaces or marks"
-            if name in _CASE_MAY_MATTER:
-                notes.append(f"{differ}. They are kept apart; if they are one, spell them alike.")
-            else:
-                commonest = counts.most_common(1)[0][0]
-                chosen.update({(name, cell): commonest for cell in counts})
-                notes.append(f"{differ}. All are read as '{commonest}'.")
-    for row in rows if chosen else []:
-        row.cells.update(
-            {name: chosen[name, cell] for name, cell in row.cells.items() if (name, cell) in chosen}
-        )
-    return notes

@@ -26,6 +26,10 @@ class SourceFile:
     labels: dict[str, str] = field(default_factory=dict)  # from metadata, options and names
     size: int = 0
     stamp: str = ""  # cheap to get, and differs whenever the content may have changed
+    blanks: tuple[str, ...] | None = (
+        None  # the columns that its row of metadata leaves empty; None without a row
+    )
+    schema: "SourceFile | None" = None  # names the sections of a work from Sefaria
 
     @cached_property
     def address(self) -> str:
@@ -51,7 +55,7 @@ class Listing:
     files: list[SourceFile] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)  # these set the exit status
     notes: list[str] = field(default_factory=list)  # choices made for the user
-    passed_over: list[str] = field(default_factory=list)  # addresses of the files that notes leave out
+    passed_over: dict[str, str] = field(default_factory=dict)  # why notes leave a file out, by its address
 
 
 @dataclass(frozen=True)
@@ -71,3 +75,4 @@ class Book:
     labels: dict[str, str] = field(default_factory=dict)  # what the file says of itself; these yield
     expansions: list[tuple[int, str, str]] = field(default_factory=list)  # document index, abbr, expan
     notes: list[str] = field(default_factory=list)  # what the user should know of how it was read
+    is_page: bool = False  # one of a folder of pages, which together are a work

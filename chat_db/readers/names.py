@@ -7,7 +7,9 @@ from collections.abc import Sequence
 _INVISIBLE = re.compile("[\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 HEBREW = re.compile("[א-ת\ufb1d-\ufb4f]")
 _CONTROL = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f]")
-_POINTS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7]")
+POINTS = "[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7]"  # with the accents
+GOES_ON = "[א-יכלמנ-עפצ-ת]"  # any letter but a final one
+_POINTS = re.compile(POINTS)
 _QUOTES = str.maketrans("״“”׳‘’", "\"\"\"'''")
 
 

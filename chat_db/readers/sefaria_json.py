@@ -7,13 +7,12 @@ import orjson
 
 from chat_db.decoding import decode, unify_line_ends
 from chat_db.errors import ChatDbError
-from chat_db.readers import limits, sefaria_sections
+from chat_db.readers import limits, sefaria_cltk, sefaria_schemas, sefaria_sections
 from chat_db.readers.markup import strip_markup
 from chat_db.readers.model import Book, Document, ReadOptions
-from chat_db.readers.versions import is_translation
 
 
-def read(data: bytes, options: ReadOptions) -> Book:
+def read(data: bytes, options: ReadOptions, schema: bytes = b"") -> Book:
     try:
         work = orjson.loads(decode(data))
     except orjson.JSONDecodeError as error:
@@ -23,20 +22,26 @@ def read(data: bytes, options: ReadOptions) -> Book:
         ) from None
     if not isinstance(work, dict) or not isinstance(work.get("text"), list | dict):
         raise ChatDbError(
-            "It is JSON, but not a text from Sefaria, which has its sections under 'text'. "
-            "Save a table of texts as JSON Lines (.jsonl) or CSV."
+            "It is JSON, but not a text from Sefaria, which has its sections under 'text'. Save a table of texts "
+            f"as JSON Lines (.jsonl) or CSV, and Sefaria's schemas in a folder '{sefaria_schemas.FOLDER}'."
         )
-    if is_translation(str(work.get("actualLanguage") or work.get("language") or ""), _version(work)):
-        raise ChatDbError("It is a translation, not the Hebrew text. Take the work's Hebrew version.")
-    categories = _strings_of(work.get("categories"))
-    names = _strings_of(work.get("sectionNames"))
-    documents = [
-        document
-        for titles, node, sections in _leaves(work["text"], work.get("schema"), ())
-        for document in _documents(
-            sections, titles, _strings_of(node.get("sectionNames")) or names, categories
+    if "work" in work and "meta" in work and isinstance(work["text"], dict):
+        return sefaria_cltk.parse(work, options)
+    language = str(work.get("actualLanguage") or work.get("language") or "")
+    sefaria_sections.check_original(language, _version(work), merged_from(work))
+    categories, levels = _strings_of(work.get("categories")), sefaria_schemas.levels(schema)
+    documents: list[Document] = []
+    notes: list[str] = []
+    for titles, node, sections in _leaves(work["text"], work.get("schema"), ()):
+        names = (
+            levels.get(tuple(filter(None, titles)))
+            or sefaria_schemas.names(node)
+            or sefaria_schemas.names(work)
         )
-    ]
+        if not names:
+            names = _unstated_names(sections, titles, categories)
+            notes = [sefaria_schemas.MISSING] if len(names) > 1 and "Teshuva" not in names else notes
+        documents += _documents(sections, titles, names)
     labels = sefaria_sections.labels(
         options,
         work=work.get("title"),
@@ -44,7 +49,15 @@ def read(data: bytes, options: ReadOptions) -> Book:
         licence=work.get("license"),
         category=" / ".join(categories),
     )
-    return Book(documents, labels)
+    return Book(documents, labels, notes=notes)
+
+
+def merged_from(work: dict[str, Any]) -> list[str]:
+    """The titles of the versions that a merged file was made from."""
+    versions = work.get("versions")
+    return (
+        [title for each in versions for title in _strings_of(each)[:1]] if isinstance(versions, list) else []
+    )
 
 
 def _version(work: dict[str, Any]) -> str:
@@ -74,10 +87,7 @@ def _leaves(
         yield from _leaves(text[key], nodes.get(key), (*titles, "" if key == "default" else key.strip()))
 
 
-def _documents(
-    sections: Any, titles: tuple[str, ...], names: list[str], categories: list[str]
-) -> Iterator[Document]:
-    names = names or _unstated_names(sections, titles, categories)
+def _documents(sections: Any, titles: tuple[str, ...], names: list[str]) -> Iterator[Document]:
     for numbers, section in _sections(sections, names[: sefaria_sections.document_depth(names)]):
         strings: list[str] = []
         _gather(section, strings, 0)
@@ -86,12 +96,18 @@ def _documents(
 
 
 def _unstated_names(sections: Any, titles: tuple[str, ...], categories: list[str]) -> list[str]:
-    """A complex work does not name its levels, but its category tells the two that matter."""
+    """A complex work does not name its levels, but without its schema its category tells the two that matter."""
     names = [""] * _depth(sections, 0)
     if len(names) > 1 and "Responsa" in categories:
         names[-2] = "Teshuva"
-    elif len(names) > 1 and "Bavli" in categories and not any(titles) and not any(sections[:2]):
-        names[0] = "Daf"
+    elif (
+        len(names) > 1 and {"Bavli", "Zohar"} & {*categories} and not any(titles)
+    ):  # a book starts on page 2a
+        volumes = [each for each in sections if each and isinstance(each, list)]
+        if not any(sections[:2]):
+            names[0] = "Daf"
+        elif len(names) > 2 and "Zohar" in categories and not any(any(each[:2]) for each in volumes):
+            names[1] = "Daf"
     return names
 
 
@@ -108,7 +124,7 @@ def _sections(node: Any, names: list[str]) -> Iterator[tuple[tuple[str, ...], An
         return
     _check_depth(len(names))
     for index, child in enumerate(node):
-        number = f"{index // 2 + 1}{'ab'[index % 2]}" if names[0].lower() == "daf" else str(index + 1)
+        number = sefaria_sections.number(index, names[0])
         for numbers, section in _sections(child, names[1:]):
             yield (number, *numbers), section
 

@@ -1,14 +1,24 @@
-"""What Sefaria's JSON and text files share: which level of sections is a document, and its name."""
+"""What Sefaria's formats share: which level of sections is a document, its name, and the work's labels."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
-from chat_db.readers.model import ReadOptions
-from chat_db.readers.names import tidy
+from chat_db.decoding import unify_line_ends
+from chat_db.errors import ChatDbError
+from chat_db.readers.markup import strip_markup
+from chat_db.readers.model import Document, ReadOptions
+from chat_db.readers.names import some, tidy, unpointed
 
 _RESPONSUM = re.compile("t[e']?shuvah?|respons(?:um|a)|she?'?e[ie]?lah?|question", re.IGNORECASE)
 _UNIT = re.compile("siman|chapter|perek|daf|mitzvah?|gate|letter|essay|sermon|psalm|remez", re.IGNORECASE)
 _CONTAINER = re.compile("volume|part|c?helek|book|year|masechet|tractate|seder|klal", re.IGNORECASE)
+_HEBREW = ("", "he", "heb", "hebrew", "arc", "tmr", "jpa")  # with the codes of Aramaic
+_LANGUAGE_MARK = re.compile(r"\[\s*([a-z]{2,3}|(?i:yi|yid|yiddish|jrb|lad|ar|fa|en|de|fr|es|ru))\s*\]\W*$")
+
+Segment = tuple[
+    tuple[str, ...], list[str], list[str], str
+]  # a part's titles, its levels' names, numbers, text
 
 
 def document_depth(names: Sequence[str]) -> int:
@@ -41,3 +51,37 @@ def labels(options: ReadOptions, **stated: object) -> dict[str, str]:
     if options.all_versions and "version" in found:
         found["witness"] = found["version"]
     return found
+
+
+def number(index: int, level: str) -> str:
+    """Of the section at an index from 0. The first page is 1a."""
+    return f"{index // 2 + 1}{'ab'[index % 2]}" if level.lower() == "daf" else str(index + 1)
+
+
+def documents(segments: Iterable[Segment], witness: str = "") -> list[Document]:
+    texts = defaultdict(list)
+    for titles, names, numbers, text in segments:
+        texts[passage(titles, numbers[: document_depth(names)])].append(strip_markup(unify_line_ends(text)))
+    labels = {"witness": witness, "version": witness} if witness else {}
+    return [Document("\n".join(lines), name, labels) for name, lines in texts.items()]
+
+
+def is_translation(language: str, version: str) -> bool:
+    """Sefaria files Yiddish and Judeo-Arabic under Hebrew, with `[yi]` or the like after the version."""
+    marked = _LANGUAGE_MARK.search(tidy(version))
+    code = re.split("[-_.]", unpointed(language).strip().lower())[0]  # he-IL is he
+    return code not in _HEBREW or bool(marked and marked[1] not in _HEBREW)
+
+
+def translations(versions: Iterable[str]) -> list[str]:
+    return [version for version in versions if is_translation("", version)]
+
+
+def check_original(language: str, version: str, merged_from: Iterable[str] = ()) -> None:
+    if is_translation(language, version):
+        raise ChatDbError("It is a translation, not the Hebrew text. Take the work's Hebrew version.")
+    if mixed := [f"'{each}'" for each in translations(merged_from)]:
+        raise ChatDbError(
+            f"It is merged from the Hebrew and a translation, {some(mixed)}, and does not say which sections are "
+            "which. Take one Hebrew version of the work, as `chat-db fetch` does."
+        )

@@ -18,6 +18,7 @@ class Header:
     version: str
     is_hebrew: bool
     lines: int  # how many it takes, with the repeated title
+    merged_from: list[str]
 
 
 def header(text: str) -> Header | None:
@@ -35,16 +36,18 @@ def header(text: str) -> Header | None:
     while end < len(lines) and (not lines[end] or lines[end].startswith("-")):
         end += 1
     following = lines[end] if end < len(lines) else ""
+    merged_from = [line[1:] for line in lines[4:end] if line.startswith("-")]
     if following and following in (title, hebrew_title) and _HEBREW.search(hebrew_title):
-        return Header(title, version, following == hebrew_title, blank + end + 1)
+        return Header(title, version, following == hebrew_title, blank + end + 1, merged_from)
     if source.startswith("http") and (_SECTION.fullmatch(following) or version == "merged"):
-        return Header(title, version, True, blank + end)
+        return Header(title, version, True, blank + end, merged_from)
     return None
 
 
 def parse(text: str, options: ReadOptions) -> Book:
     found = header(text)
     assert found
+    sefaria_sections.check_original("", found.version, found.merged_from)
     lines = text.split("\n")[found.lines :]
     documents = []
     for titles, part in _parts(lines):

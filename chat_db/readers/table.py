@@ -9,15 +9,17 @@ import orjson
 
 from chat_db.decoding import decode, unify_line_ends
 from chat_db.errors import ChatDbError
-from chat_db.readers import grids, limits
+from chat_db.readers import grids, limits, sefaria_csv
 from chat_db.readers.grids import MissingColumnError, Row
+from chat_db.readers.labelling import clean, unify_labels
 from chat_db.readers.markup import strip_markup
-from chat_db.readers.metadata import unify_labels
 from chat_db.readers.model import Book, Document, ReadOptions
 from chat_db.readers.names import some, tidy
 
 
-def read_csv(data: bytes, options: ReadOptions) -> Book:
+def read_csv(data: bytes, options: ReadOptions, schema: bytes = b"") -> Book:
+    if versions := sefaria_csv.versions(decode(data)):
+        return sefaria_csv.parse(versions, options, schema)
     return _book(grids.from_csv(data, "text"))
 
 
@@ -71,7 +73,9 @@ def _rows(records: Iterable[tuple[int, dict[str, Any]]]) -> list[Row]:
         if len(cells) < len(record):
             raise ChatDbError(f"Row {number} has two fields of one name, in different case. Rename one.")
         cells.pop("__index_level_0__", None)  # the row numbers that pandas writes
-        if filled := {name: cell for name, cell in cells.items() if name and cell.strip()}:
+        if filled := {
+            name: cell for name, cell in cells.items() if name and cell.strip() not in ("", *grids.NO_VALUE)
+        }:
             rows.append(Row(number, filled))
     if rows and not any("text" in row.cells for row in rows):
         raise MissingColumnError("text", rows[0].cells)
@@ -98,9 +102,7 @@ def _cell(value: Any, is_text: bool) -> str:
 
 def _book(rows: list[Row]) -> Book:
     texts = [strip_markup(unify_line_ends(row.cells.pop("text", ""))) for row in rows]
-    rows = [
-        Row(row.number, {name: tidy(cell) for name, cell in row.cells.items() if tidy(cell)}) for row in rows
-    ]
+    rows = list(map(clean, rows))
     notes = [note[0].upper() + note[1:] for note in unify_labels(rows)]
     documents, empty = [], []
     for text, row in zip(texts, rows, strict=True):

@@ -8,16 +8,104 @@ Such places are marked while reading, and settled here by the letters and the wi
 import re
 
 from chat_db.readers.names import unpointed
+from chat_db.readers.xmltree import Element, name
 
 JOIN = "\x01"  # the word goes on, whatever white space is around
 LIKELY_JOIN = "\x02"
 LIKELY_SPACE = "\x03"
+_PART_TO_COME, _PART = "\x04", "\x05"  # two parts of a word join; one alone is all that is left of it
 
+_LINES = {
+    "ab",
+    "p",
+    "l",
+    "lg",
+    "line",
+    "item",
+    "row",
+    "cell",
+    "sp",
+    "u",
+    "opener",
+    "closer",
+    "zone",
+    "surface",
+}
+_LINES |= {"div", "div4", "div5", "div6", "div7"}
+_PHRASES = {"s", "cl", "phr", "salute", "signed", "dateline"}
+_LETTERS = {"c", "g", "damage", "unclear"}
+_CHANGES = {"add", "del", "subst", "supplied"}
+_HYPHENS = "-־‐¬⸗=\u00ad"
 _DOUBT = re.compile(f"[{LIKELY_JOIN}{LIKELY_SPACE}]")
 _WORD = re.compile("[א-ת]+(?:['\"][א-ת]+)*'?")
 _DOUBLED_MARK = re.compile("([׳'])[׳']+(?![א-ת])|([״\"])[״\"]+")  # typed as a letter, and again as an `am`
 _FINALS, _NEVER_LAST = "ךםןףץ", "כמנפצ"
 _PREFIXES = re.compile("ו[בדהכלמש]|ו?ש[בהכמ]|ו?כש")
+
+
+def between_tags(parent: Element, before: Element | None, after: Element | None, in_word: bool) -> str:
+    """What a line break with nothing but tags on both sides stands for."""
+    if in_word:
+        return ""
+    kinds = {name(each) for each in (before, after) if each is not None}
+    if before is None or after is None:
+        is_inline = name(parent) in _LETTERS | _CHANGES | {"seg", "hi"}
+        return LIKELY_JOIN if is_inline else " "
+    if kinds <= _LETTERS and kinds & {"c", "g"}:
+        return LIKELY_JOIN
+    if kinds <= _LETTERS | _CHANGES | {"metamark"}:
+        return LIKELY_JOIN if name(parent) == "seg" else LIKELY_SPACE
+    return " "
+
+
+def beside_text(space: str, parent: Element, neighbour: Element | None) -> str:
+    """What the white space between letters and a tag stands for. A `seg` holds a corrected word."""
+    if not space or name(parent) == "w":
+        return ""
+    if "\n" not in space or neighbour is None or name(neighbour) not in _LETTERS | _CHANGES:
+        return " "
+    if name(parent) == "abbr":
+        return ""
+    if name(parent) == "seg":
+        own = [parent.text or "", *(child.tail or "" for child in parent)]
+        if all(len(text.split()) < 2 for text in own):
+            return LIKELY_JOIN
+    return LIKELY_SPACE if name(neighbour) in ("add", "unclear") else " "
+
+
+def edges(element: Element) -> tuple[str, str]:
+    """What an element's start and end stand for where the file has no white space."""
+    kind = name(element)
+    if kind in _LINES:
+        return "\n", "\n"
+    if kind in _PHRASES:
+        return " ", " "
+    if kind == "w":
+        pairs = ((element.getprevious(), element), (element, element.getnext()))
+        apart = " " if any(_are_adjacent_words(*pair) for pair in pairs) else LIKELY_SPACE
+        part, join = element.get("part"), element.get("join")
+        start = _PART if part in ("M", "F") or element.get("prev") else apart
+        end = _PART_TO_COME if part in ("I", "M") or element.get("next") else apart
+        return JOIN if join in ("left", "both") else start, JOIN if join in ("right", "both") else end
+    if kind == "am":
+        return JOIN, ""
+    if kind not in ("add", "del", "seg") or not may_be_a_word(element):
+        return "", ""
+    doubt = LIKELY_SPACE if kind == "seg" and is_indented(element) else LIKELY_JOIN
+    return doubt, doubt
+
+
+def is_indented(element: Element) -> bool:
+    """An editor that indents the inside of an element may swallow the spaces around it."""
+    return any("\n" in text for text in element.itertext())
+
+
+def _are_adjacent_words(left: Element | None, right: Element | None) -> bool:
+    return left is not None and right is not None and name(left) == name(right) == "w" and not left.tail
+
+
+def may_be_a_word(element: Element) -> bool:
+    return len(re.findall("[א-ת]", "".join(element.itertext()))) > 2
 
 
 def settle_spacing(texts: list[str]) -> list[str]:
@@ -37,7 +125,9 @@ def settle_spacing(texts: list[str]) -> list[str]:
 
 def _without_joins(text: str) -> str:
     around = f" \n{LIKELY_JOIN}{LIKELY_SPACE}"
-    text = "".join(part.strip(around) for part in text.split(JOIN))
+    text = re.sub(f"{_PART_TO_COME}[{around}{JOIN}{_HYPHENS}]*{_PART}", JOIN, text)
+    *broken, last = re.sub(f"[{_PART_TO_COME}{_PART}]", " ", text).split(JOIN)
+    text = "".join([*(part.strip(around).rstrip(_HYPHENS) for part in broken), last.strip(around)])
     text = _DOUBLED_MARK.sub(r"\1\2", text)
     lines = (line.split() for line in text.split("\n"))
     return "\n".join(" ".join(filter(None, (chunk.strip(around) for chunk in line))) for line in lines)

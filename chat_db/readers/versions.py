@@ -1,8 +1,10 @@
 """One Hebrew version of each of Sefaria's works, chosen from the files' first and last lines."""
 
+import os
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
@@ -10,16 +12,20 @@ import orjson
 
 from chat_db.decoding import decode
 from chat_db.errors import ChatDbError
-from chat_db.readers import sefaria_text
+from chat_db.readers import sefaria_csv, sefaria_schemas, sefaria_text
+from chat_db.readers.formats import suffix
 from chat_db.readers.model import Listing, ReadOptions, SourceFile
-from chat_db.readers.names import some, tidy, unpointed
-from chat_db.readers.storage import opened
+from chat_db.readers.names import some, tidy
+from chat_db.readers.sefaria_json import merged_from
+from chat_db.readers.sefaria_sections import is_translation, translations
+from chat_db.readers.storage import load, opened
+from chat_db.readers.walking import on_disk
 
 _GLANCE = 4096
-_FIELD = re.compile(rb'"(title|versionTitle|language|actualLanguage)"\s*:\s*("(?:[^"\\]|\\.)*")')
+_FIELD = re.compile(rb'"(title|versionTitle|language|actualLanguage|work|meta)"\s*:\s*("(?:[^"\\]|\\.)*")')
 _NEEDED = {"title", "versionTitle", "language"}
-_HEBREW = ("", "he", "heb", "hebrew", "arc", "tmr", "jpa")  # with the codes of Aramaic
-_STARTS_IN_LATIN = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*[A-Za-z0-9]")
+_OF_CLTK = {"work", "meta"}
+_STARTS_IN_LATIN = re.compile(rb'(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0"]*[A-Za-z0-9]')
 
 
 @dataclass(frozen=True)
@@ -28,51 +34,75 @@ class _Version:
     title: str
     name: str
     is_translation: bool
+    is_cltk: bool = False
 
 
-def is_translation(language: str, version: str) -> bool:
-    """Sefaria files Yiddish and Judeo-Arabic under Hebrew, with `[yi]` or the like after the version."""
-    marked = re.search(r"\[([a-z]{2,3})\]\s*$", version)
-    code = re.split("[-_.]", unpointed(language).strip().lower())[0]  # he-IL is he
-    return code not in _HEBREW or bool(marked and marked[1] not in _HEBREW)
+def choose_versions(
+    listing: Listing, options: ReadOptions, described: set[str], near: list[SourceFile]
+) -> None:
+    """Pass over translations and further versions, and say so. `described` files have a metadata row.
 
-
-def choose_versions(listing: Listing, options: ReadOptions, described: set[str]) -> None:
-    """Pass over translations and further versions, and say so. `described` files have a metadata row."""
+    Each file that is taken gets its schema, from among the files `near` it or from a folder above.
+    """
     works: dict[tuple[str, str | None], list[_Version]] = defaultdict(list)
-    translations = []
+    translated = []
     for version in filter(None, map(_identify, listing.files)):
         if not version.is_translation:
             works[version.title, version.file.labels.get("work")].append(version)
         elif version.file.address not in described:  # one that was asked for is refused aloud
-            translations.append(version)
-    left = list(translations)
-    if translations:
-        names = some([f"{each.title} ({each.name})" for each in translations])
+            translated.append(version)
+    left = list(translated)
+    if translated:
+        names = some([f"{each.title} ({each.name})" for each in translated])
         listing.notes.append(f"Translations are passed over: {names}.")
+    schemas: dict[str, SourceFile | None] = {}
+    by_address = {file.address: file for file in near}
     for (title, _), versions in works.items():
         taken = _choose(versions, options, described) if len(versions) > 1 else versions
+        schemas |= {each.file.address: _schema(each, by_address) for each in taken}
         if others := [each for each in versions if each not in taken]:
             left += others
             hint = "" if options.all_versions else " --all-versions takes each version as a witness."
             listing.notes.append(f"{title}: took {_named(taken)}; passed over {_named(others)}.{hint}")
-    listing.passed_over += [each.file.address for each in left]
-    addresses = set(listing.passed_over)
-    listing.files = [file for file in listing.files if file.address not in addresses]
+    listing.passed_over |= {each.file.address: "another version is taken in its place" for each in left}
+    listing.files = [
+        replace(file, schema=schemas.get(file.address))
+        for file in listing.files
+        if file.address not in listing.passed_over
+    ]
+
+
+def _schema(version: _Version, near: dict[str, SourceFile]) -> SourceFile | None:
+    if suffix(version.file.name) == ".txt":  # which names its levels
+        return None
+    name = sefaria_schemas.file_name(version.title)
+    for folder in Path(version.file.address).parents:
+        for each in dict.fromkeys([name, name.replace("_", " ")]):
+            address = os.path.join(folder, sefaria_schemas.FOLDER, each)  # noqa: PTH118 (many times as fast)
+            with suppress(OSError):
+                return near.get(address) or on_disk(Path(address), os.stat(address))  # noqa: PTH116
+    return None
 
 
 def _choose(versions: list[_Version], options: ReadOptions, described: set[str]) -> list[_Version]:
     witnesses = [
         each for each in versions if each.file.labels.get("witness") != options.labels.get("witness")
     ]
-    ranked = sorted(
-        (each for each in versions if each not in witnesses),
-        key=lambda each: (
-            each.file.address not in described,
-            each.name != "merged",  # which has every section that any version has
-            not each.file.address.lower().endswith(".json"),
-            -each.file.size,
-        ),
+    candidates = [each for each in versions if each not in witnesses]
+    candidates = [
+        each for each in candidates if not each.is_cltk
+    ] or candidates  # which only repeats the others
+    ranked = (
+        sorted(
+            (each for each in candidates if not _is_mixed(each)),
+            key=lambda each: (
+                each.file.address not in described,
+                each.name != "merged",  # which has every section that any version has
+                not each.file.address.lower().endswith(".json"),
+                -each.file.size,
+            ),
+        )
+        or candidates
     )
     if not options.all_versions:
         return witnesses or ranked[:1]
@@ -84,14 +114,28 @@ def _choose(versions: list[_Version], options: ReadOptions, described: set[str])
 
 
 def _named(versions: list[_Version]) -> str:
-    files = [(each.name, Path(each.file.address)) for each in versions]
-    return some([path.name if path.stem == name else f"'{name}' ({path.name})" for name, path in files])
+    names = []
+    for each in versions:
+        path = Path(each.file.address)
+        name = path.name if path.stem == each.name else f"'{each.name}' ({path.name})"
+        names.append(f"{name} of cltk" if each.is_cltk else name)
+    return some(names)
+
+
+def _is_mixed(version: _Version) -> bool:
+    """Whether it is merged from a translation too. Its faults are for its reader to name."""
+    with suppress(ChatDbError, orjson.JSONDecodeError, AttributeError):
+        if version.name == "merged" and suffix(version.file.name) != ".csv":
+            text = decode(load(version.file))
+            header = sefaria_text.header(text)
+            return bool(translations(header.merged_from if header else merged_from(orjson.loads(text))))
+    return False
 
 
 def _identify(file: SourceFile) -> _Version | None:
     """Which version of which work a file is, if it is Sefaria's. Its faults are for its reader to name."""
-    ending = file.address[-5:].lower()
-    if not ending.endswith((".json", ".txt")):
+    ending = suffix(file.name)
+    if ending not in (".json", ".txt", ".csv"):
         return None
     try:
         with opened(file) as (stream, size):
@@ -108,6 +152,10 @@ def _from_json(file: SourceFile, stream: IO[bytes], size: int) -> _Version | Non
             fields = _fields(stream.read(_GLANCE)) | fields
     except orjson.JSONDecodeError:
         fields = {}
+    if fields.keys() == _OF_CLTK:  # only its path names its version and language
+        path = Path(file.address)
+        foreign = path.parent.name == "English" or is_translation("", path.stem)
+        return _Version(file, fields["work"], path.stem, foreign, is_cltk=True)
     if not fields.keys() >= _NEEDED:  # saved again by another program, or with a long schema
         stream.seek(0)
         fields = _fields(decode(stream.read(size)).encode())
@@ -127,7 +175,10 @@ def _from_text(file: SourceFile, stream: IO[bytes]) -> _Version | None:
     if not _STARTS_IN_LATIN.match(start):
         return None
     whole_lines = max(start.rfind(b"\n"), start.rfind(b"\r")) + 1 & ~1  # an even cut suits UTF-16 too
-    header = sefaria_text.header(decode(start[:whole_lines]))
+    text = decode(start[:whole_lines])
+    if columns := sefaria_csv.versions(text, strict=False):
+        return _Version(file, columns[0].title, columns[0].name, columns[0].is_translation)
+    header = sefaria_text.header(text)
     if not header:
         return None
     return _Version(

@@ -1,4 +1,4 @@
-"""A saved web page: its text as a browser shows it, without navigation and footnotes."""
+"""A saved web page: its text as a browser shows it, without navigation, notes and what is struck out."""
 
 import re
 
@@ -24,16 +24,24 @@ _NOT_TEXT = {
     "select",
     "rt",
     "svg",
+    "del",
+    "s",
+    "strike",
+    "comment",
 }
 # As Sefaria, Word, LibreOffice, pandoc and Wikisource mark their notes and controls
 _APPARATUS = re.compile(
     r"(?:mso|sd|end)?(?:foot|end)notes?(?:[-_]?(?:marker|ref|reference|text|anc|sym|back))?"
-    r"|references|mw-editsection|toc|noprint|printfooter|catlinks",
+    r"|references|mw-editsection|toc|noprint|printfooter|catlinks|ws-noexport|mam-kq-q|mam-spi-.*"
+    r"|mso(?:del|com(?:ment(?:text|reference)|txt|anchor|off))|comments-area|comment-list",
     re.IGNORECASE,
 )
-_APPARATUS_ID = re.compile(r"(?:ftn|edn|sdfootnote|sdendnote)[0-9]+|footnotes|toc")
+_APPARATUS_ID = re.compile(r"(?:ftn|edn|sdfootnote|sdendnote)[0-9]+|footnotes|toc|(?:cmnt|ftnt)_ref[0-9]+")
 _APPARATUS_ROLE = re.compile(r"navigation|doc-(?:footnote|endnotes?|noteref|toc)")
-_HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_HIDDEN = re.compile(
+    r"display\s*:\s*none|visibility\s*:\s*hidden|line-through|mso-element:\s*comment", re.IGNORECASE
+)
+_STRUCK_CLASS = re.compile(r"\s*\w*\.([\w-]+)\s*")
 _SPACE = re.compile(r"[ \t\n\f]*\n[ \t\n\f]*")
 
 
@@ -50,10 +58,23 @@ def parse(text: str, options: ReadOptions) -> Book:
         raise ChatDbError("Its tags nest too deeply to be read whole. Save it from a browser as text.")
     if root is None:
         return Book([])
+    _hide_by_other_means(root)
     main = root.findall(".//main")
     # Without paragraph tags, as in Otzaria's files, the lines of the file are the paragraphs.
     keeps_lines = root.find(".//br") is None and not re.search(r"<(?:p|div)[\s>]", text, re.IGNORECASE)
     return split(_blocks(main[0] if len(main) == 1 else root, keeps_lines), options)
+
+
+def _hide_by_other_means(root: Element) -> None:
+    """Marks as hidden what a style sheet strikes out, and the comments and footnotes of Google Docs."""
+    rules = (rule.partition("{") for sheet in root.iter("style") for rule in (sheet.text or "").split("}"))
+    selectors = (each for names, _, style in rules if "line-through" in style for each in names.split(","))
+    struck = {found[1] for each in selectors if (found := _STRUCK_CLASS.fullmatch(each))}
+    for element in root.iter():
+        if struck.intersection(element.get("class", "").split()):
+            element.set("hidden", "")
+        if re.fullmatch("(?:cmnt|ftnt)[0-9]+", element.get("id", "")):
+            next(element.iterancestors("div"), element).set("hidden", "")
 
 
 def _blocks(root: Element, keeps_lines: bool) -> list[Block]:

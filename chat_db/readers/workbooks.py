@@ -44,7 +44,7 @@ def from_xlsx(data: bytes, column: str) -> list[Row]:
     if len(names) > 1:
         raise ChatDbError(f"The sheets {some(names)} each have a '{column}' column. Keep one to a workbook.")
     if error := layouts[names[0]].error:
-        raise ChatDbError(f"Cell {error} shows an error such as #N/A. Correct or empty it.")
+        raise ChatDbError(f"Cell {error} shows an error such as #REF!. Correct or empty it.")
     rows = grids.named(_with_merged_cells_filled(sheets[names[0]], layouts[names[0]]), column)
     for row in rows:
         if any(len(cell) == _FULL_CELL for cell in row.cells.values()):
@@ -81,7 +81,8 @@ def _layout(package: zipfile.ZipFile, name: str) -> _Layout:
                 row, column = xl_cell_to_rowcol(cell)
                 height, width = max(height, row + 1), max(width, column + 1)
                 layout.margin = min(layout.margin, column)
-                layout.error = layout.error or (cell if element.get("t") == "e" else None)
+                if element.get("t") == "e" and element.findtext("{*}v") != "#N/A":
+                    layout.error = layout.error or cell
             element.clear()
     except etree.XMLSyntaxError:
         raise ChatDbError(_DAMAGED) from None

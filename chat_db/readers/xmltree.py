@@ -9,6 +9,7 @@ from chat_db.decoding import decode
 from chat_db.errors import ChatDbError
 
 Element: TypeAlias = etree._Element
+XML = "{http://www.w3.org/XML/1998/namespace}"  # of xml:id and xml:lang
 
 
 def parse_xml(data: bytes) -> Element:

@@ -79,7 +79,7 @@ def _on_disk(connection: Connection, folder: Path, last: journal.Entry) -> tuple
         "changed or relabelled": [
             address for address in files.keys() & kept.keys() if _differs(files[address], kept[address])
         ],
-        "missing or moved": list(kept.keys() - files.keys()),
+        "missing or moved": [address for address in kept.keys() - files.keys() if not kept[address].copy_of],
     }
     for state, addresses in states.items():
         if addresses:
@@ -96,4 +96,8 @@ def _differs(file: SourceFile, source: sources.Source) -> bool:
         same = file.stamp == source.stamp or sources.digest(readers.load(file)) == source.content_digest
     except ChatDbError:  # the refresh will say why it cannot be read
         return True
-    return not same or file.labels != source.given
+    return (
+        not same
+        or file.labels != source.given
+        or ("witness" in source.blanks) != ("witness" in (file.blanks or ()))
+    )

@@ -11,7 +11,10 @@ from chat_db.store.sqltext import Connection, cause, identifier, literal
 
 ANALYSES = ["words", "affixes", "stems"]  # the columns of store.analyses
 # A work with an author or of book length is no fragment, unless it is labelled as a work that has witnesses.
-_WITNESSED = "work in (select work from works where witnesses > 0 or (author is null and words <= 5000))"
+FRAGMENT_WORDS = 5000
+_WITNESSED = (
+    f"work in (select work from works where witnesses > 0 or (author is null and words <= {FRAGMENT_WORDS}))"
+)
 _EXPANSIONS = (
     "(select sum(md5_number_lower(form || word)) from expansions where document_id = labels.document_id)"
 )

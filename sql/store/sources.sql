@@ -6,7 +6,8 @@
 -- @content_digest A digest of its bytes.
 -- @forms_digest A digest of its forms, the same in any file format.
 -- @default_work The name of its work if no label gives one.
--- @labels Its labels as JSON: those given now, those kept from before a move, and those that the file states.
+-- @labels Its labels as JSON: those given now, those kept from before a move, and those that the file states; and
+--   the file that counts in its place, if it is a copy.
 -- @removed The works of this file that were taken out with remove, and stay out.
 create table store.sources (
     source_id bigint not null,

@@ -4,8 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chat_db.errors import ChatDbError
-from chat_db.hebrew.corrections import Corrections, read_corrections, write_templates
+from chat_db.hebrew.corrections import Corrections, read_corrections, strays, write_templates
 from chat_db.hebrew.lexicon import Lexicon
+from tests.readers.saving import as_xlsx
 
 HEADERS = {
     "abbreviations": "abbreviation,expansion",
@@ -88,7 +89,6 @@ def test_files_are_read_as_spreadsheets_save_them(tmp_path, encoding, text):
         ("abbreviations", '\nר"י,Rabbi', "line 3: 'Rabbi' is not one word"),
         ("abbreviations", 'ר"י,רבי יוחנן\nר"י,רבי יהודה', "line 3: line 2 says something else"),
         ("abbreviations", ",רבי", "line 2: the word is missing"),
-        ("abbreviations", 'ר"י,רבי,יוחנן', "line 2: there are more cells"),
         ("spellings", "אפלו,אף על", "line 2: 'אף על' is not one word"),
         ("spellings", "אבג,אבגד\nאבגד,אבג", "line 2: 'אבגד' is itself respelled on line 3"),
         ("content_words", "שבת,maybe", "line 2: 'maybe' is neither yes nor no"),
@@ -114,6 +114,32 @@ def test_the_encoding_of_a_short_file_is_not_mistaken(tmp_path, entries, encodin
     text = "word,content\n" + "".join(f"{word},{content}\n" for word, content in entries.items())
     (tmp_path / "content_words.csv").write_bytes(text.encode(encoding))
     assert read_corrections(tmp_path).content_words == entries
+
+
+@pytest.mark.parametrize("name", ["abbreviations.csv.csv", "Abbreviations.CSV.txt", "abbreviations.xlsx"])
+def test_a_file_is_read_under_the_names_that_windows_gives_it(tmp_path, name):
+    correct(tmp_path, "abbreviations", 'ר"מ,רבי מאיר\nר"ע,NA')
+    lines = [["abbreviation", "expansion"], ['ר"י', "רבי יוחנן"]]
+    (tmp_path / name).write_bytes(
+        as_xlsx(lines) if "xlsx" in name else "\n".join(map(",".join, lines)).encode()
+    )
+    assert read_corrections(tmp_path).abbreviations == {'ר"י': "רבי יוחנן", 'ר"מ': "רבי מאיר", 'ר"ע': 'ר"ע'}
+    assert strays(tmp_path) == []
+    correct(tmp_path, "abbreviations", 'ר"י,רבי יהודה')
+    with pytest.raises(ChatDbError, match=r"line 2 of .* says something else"):
+        read_corrections(tmp_path)
+
+
+def test_a_file_with_nearly_such_a_name_is_named(small, texts):
+    (small.folder / "abbreviations (1).csv").write_text("abbreviation,expansion")
+    (note,) = small.ingest(texts).notes
+    assert "abbreviations (1).csv is not read" in note
+
+
+def test_a_cell_outside_the_columns_is_named(tmp_path):
+    correct(tmp_path, "abbreviations", 'ר"י,רבי,יוחנן')
+    with pytest.raises(ChatDbError, match=r"abbreviations\.csv: Row 2 has 'יוחנן'"):
+        read_corrections(tmp_path)
 
 
 def test_a_missing_header_is_named(tmp_path):

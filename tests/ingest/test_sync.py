@@ -95,7 +95,7 @@ def test_an_unreadable_file_is_named_and_its_earlier_text_stays(small, texts):
 def test_a_removed_work_stays_out_until_it_is_asked_for(small, texts):
     before = ids(small)
     assert small.remove("first")["words"].to_list() == [300]
-    write(texts, {"first.txt": prose(9)})
+    write(texts, {"first.txt": f"{prose(1)} {prose(9)}"})
     assert "stays out" in small.ingest(texts).notes[0]
     rescan(small.database)
     assert works(small) == ["second"]

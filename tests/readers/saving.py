@@ -4,6 +4,7 @@ import csv
 import html
 import io
 import json
+import re
 import zipfile
 from pathlib import Path
 
@@ -85,6 +86,50 @@ def saved(document):
 def as_sefaria(text, title="Responsa", version="Vilna", **fields):
     work = {"title": title, "versionTitle": version, "language": "he", "text": text}
     return json.dumps(work | {"sectionNames": ["Teshuva", "Paragraph"]} | fields, ensure_ascii=False)
+
+
+def as_schema(parts):
+    """From the names of each part's levels. The part without a title is the default one."""
+    nodes = [{"title": title, "default": not title, "sectionNames": names} for title, names in parts.items()]
+    return json.dumps({"schema": {"nodes": nodes}})
+
+
+def as_word(body, styles="", numbering=""):
+    """From XML without the prefix of its namespace."""
+
+    def part(root, content):
+        marked = re.sub(r' (\w+)="', r' w:\1="', re.sub("<(/?)", r"<\1w:", content))
+        return f'<w:{root} xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">{marked}</w:{root}>'
+
+    return as_zip(
+        {
+            "_rels/.rels": '<Links><Link Type="/officeDocument" Target="word/document.xml"/></Links>',
+            "word/document.xml": part("document", f"<body>{body}</body>"),
+            "word/styles.xml": part("styles", styles),
+            "word/numbering.xml": part("numbering", numbering),
+        }
+    )
+
+
+def as_alto(blocks, before=""):
+    namespace = "http://www.loc.gov/standards/alto/ns-v4#"
+    return f'<alto xmlns="{namespace}">{before}<Layout><Page><PrintSpace>{blocks}</PrintSpace></Page></Layout></alto>'
+
+
+def alto_block(text, attributes=""):
+    lines = (
+        "<SP/>".join(f'<String CONTENT="{word}"/>' for word in line.split()) for line in text.split("\n")
+    )
+    return f"<TextBlock {attributes}>{''.join(f'<TextLine>{line}</TextLine>' for line in lines)}</TextBlock>"
+
+
+def as_page(regions):
+    namespace = "http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15"
+    return f'<PcGts xmlns="{namespace}"><Page>{regions}</Page></PcGts>'
+
+
+def page_part(tag, text, attributes="", inside=""):
+    return f"<{tag} {attributes}>{inside}<TextEquiv><Unicode>{text}</Unicode></TextEquiv></{tag}>"
 
 
 def as_sefaria_text(body, version="Vilna", title_again='שו"ת'):

@@ -75,7 +75,7 @@ def test_the_nearest_table_wins_over_others_and_over_options(tmp_path):
         ),
         ({"metadata.csv": 'file,author\na.txt,???"?'}, "Hebrew was lost"),
         ({"metadata.csv": "file,work\na.txt,A", "metadata.tsv": "file\twork\na.txt\tB"}, "which differ"),
-        ({"metadata.xlsx": as_xlsx([["file", "work"], ["a.txt", "#N/A"]])}, "Cell B2"),
+        ({"metadata.xlsx": as_xlsx([["file", "work"], ["a.txt", "#REF!"]])}, "Cell B2"),
         ({"metadata.xlsx": as_xlsx(ROWS, lambda book: book.copy_worksheet(book.active))}, "each have"),
         ({"metadata.xlsx": "no workbook"}, "damaged"),
         ({"metadata.ods": "other"}, "Save it as metadata.xlsx"),

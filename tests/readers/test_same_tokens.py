@@ -31,7 +31,7 @@ def assert_same_in_every_format(texts, folder):
     )
     witnesses = "file,witness\n" + "\n".join(f"{name},{place}" for place, name in enumerate(files))
     listing = find(folder, files | {"metadata.csv": witnesses})
-    assert (listing.problems, listing.passed_over, len(listing.files)) == ([], [], 67)
+    assert (listing.problems, listing.passed_over, len(listing.files)) == ([], {}, 67)
 
     expected = forms(texts)
     results = {}

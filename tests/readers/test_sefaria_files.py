@@ -1,7 +1,11 @@
+import json
+
 import pytest
 
 from chat_db.errors import ChatDbError
-from tests.readers.saving import as_sefaria, as_sefaria_text, find, labels, read, sections
+from chat_db.hebrew.tokeniser import forms
+from tests.readers.saving import as_csv, as_schema, as_sefaria, as_sefaria_text, find, labels, read, sections
+from tests.support import rows, write
 
 
 def test_a_responsum_is_a_document_and_empty_ones_hold_the_numbering():
@@ -116,3 +120,97 @@ def test_a_translation_that_is_asked_for_is_refused(tmp_path):
     (file,) = find(tmp_path, VERSIONS, at="Hebrew/Yiddish.json").files
     with pytest.raises(ChatDbError, match="translation"):
         read(file.name, file.path.read_bytes())
+
+
+def test_a_schema_names_the_levels_also_when_it_comes_later(warehouse, texts):
+    text = {"Preface": ["פתח"], "": [[["בא"], ["כתב"]], [[], [], ["ישב"]]]}
+    write(texts, {"json/Kabbalah/a.json": as_sefaria(text, "A Gloss", sectionNames=None)})
+    assert "schemas/<Title>.json" in warehouse.ingest(texts / "json").notes[0]
+    write(
+        texts,
+        {"schemas/A_Gloss.json": as_schema({"Preface": ["Paragraph"], "": ["Volume", "Daf", "Paragraph"]})},
+    )
+    assert warehouse.ingest(texts / "json").notes == []
+    assert rows(warehouse, "select list(passage order by ordinal) from documents") == [
+        (["Preface", "1.1a", "1.1b", "2.2a"],)
+    ]
+    assert warehouse.ingest(texts).problems == []
+
+
+@pytest.mark.parametrize("version", ["Taytsh [YI]", "Taytsh [yi] ", "Tafsir [Jrb]\u200f"])
+def test_a_translation_is_never_taken_for_the_hebrew(tmp_path, version):
+    files = {
+        "merged.json": as_sefaria(
+            [["בא"], ["געקומען"]], version="merged", versions=[["Vilna [II]", ""], [version, ""]]
+        ),
+        "merged.txt": as_sefaria_text("Teshuva 1\n\nבא", "merged").replace("וילנא", version),
+        "other.json": as_sefaria([["ער איז געקומען"]], version=version),
+        "vilna.json": as_sefaria([["בא"]], version="Vilna [II]"),
+    }
+    assert [file.name for file in find(tmp_path, files).files] == ["vilna.json"]
+    for name in ("merged.json", "merged.txt"):
+        with pytest.raises(ChatDbError, match="merged from the Hebrew and a translation, 'Ta"):
+            read(name, files[name])
+
+
+@pytest.mark.parametrize(
+    ("verse", "fields"),
+    [
+        ('בא <span class="mam-kq-q">[אליו]</span> <span class="mam-kq-k">(אלו)</span> מ<sup>נ</sup>שה', {}),
+        ("בא אלו [אליו] מנשה (פ)", {"categories": ["Tanakh", "Prophets"]}),
+        ("בא אלו [אליו] מנשה", {"versionTitle": "Tanach with Text Only"}),
+        ("בָּ֑א אלו [אֵלָ֥יו] מְנַשֶּֽׁה׃ (ס) " + " ׀" * 8, {}),
+    ],
+)
+def test_of_a_verse_the_written_form_counts(verse, fields):
+    (document,) = read("a.json", as_sefaria([[verse]], **fields), drop_brackets=not fields).documents
+    assert forms(document.text) == ["בא", "אלו", "מנשה"]
+
+
+@pytest.mark.parametrize("delimiter", ",;")
+def test_the_csv_download(tmp_path, delimiter):
+    about = [["Index Title", *["Gloss, Part 2"] * 3], ["Version Title", "Plain", "Vilna", "Rome"]]
+    about += [
+        ["Language", "en", "he", "he"],
+        ["Version Source", "", "", ""],
+        ["Version Notes", "", "הערה", ""],
+    ]
+    lines = [
+        ["Gloss, Part 2, Preface 1", "", "פתח", ""],
+        ["Gloss, Part 2 2a:1:1", "He came", "<b>בא</b>", "בה"],
+    ]
+    content = as_csv([*about, *lines, ["Gloss, Part 2 2a:2:1", "", "כתב", ""]], delimiter)
+    book = read("a.csv", content)
+    assert sections(book) == [("Preface", "פתח"), ("2a", "בא\nכתב")]
+    assert (book.labels, "'Rome', 'Plain'" in book.notes[0]) == (
+        {"work": "Gloss, Part 2", "version": "Vilna"},
+        True,
+    )
+    witnesses = [each.labels["witness"] for each in read("a.csv", content, all_versions=True).documents]
+    assert witnesses == ["Vilna", "Vilna", "Rome"]
+    files = {"a.csv": content, "a.json": as_sefaria([["בא"]], "Gloss, Part 2")}
+    assert [file.name for file in find(tmp_path, files).files] == ["a.json"]
+
+
+def test_the_cltk_folders_repeat_the_json_and_are_read_without_it(tmp_path):
+    flat = {"0_Preface, 0_Paragraph": "פתח", "1_Laws, 10_Daf, 0_Line": "ישב", "1_Laws, 2_Daf, 0_Line": "בא"}
+    full = {
+        "0_Preface": {"0_Paragraph": "פתח"},
+        "1_Laws": {"2_Daf": {"0_Line": "בא"}, "10_Daf": {"0_Line": "ישב"}},
+    }
+    files = {
+        f"{folder}/merged.json": json.dumps({"text": text, "meta": "Daf-Line", "work": "Responsa"})
+        for folder, text in (
+            ("cltk-flat/Hebrew", flat),
+            ("cltk-full/Hebrew", full),
+            ("cltk-full/English", full),
+        )
+    }
+    for content in files.values():
+        assert sections(read("a.json", content)) == [
+            ("Preface", "פתח"),
+            ("Laws 2a", "בא"),
+            ("Laws 6a", "ישב"),
+        ]
+    assert [file.path.parent.name for file in find(tmp_path, files).files] == ["Hebrew"]
+    assert [file.name for file in find(tmp_path, {"json/a.json": as_sefaria([["בא"]])}).files] == ["a.json"]

@@ -153,6 +153,20 @@ def test_variants_identify_the_scribe_of_another_text(generated, texts):
     }
 
 
+def test_a_fragment_with_a_siglum_is_asked_about_under_its_own_name(generated, texts):
+    chosen = f"witness = '{generate.ITS_WITNESS}' order by ordinal limit 1"
+    ((work, passage, text),) = rows(generated, f"select work, passage, text from documents where {chosen}")
+    body = f'<div3 xml:id="TS12.{passage}"><ab>{text}</ab></div3>'
+    write(texts, {"leaf.xml": f"<TEI><body>{body}</body></TEI>"})
+    generated.ingest(texts, labels={"work": work})
+    for asked, answer in (([], "undecided"), (["TS12"], generate.ITS_WITNESS)):
+        result = compute(generated, "scribes", fragment=asked)
+        assert set(result["attributions"].filter(questioned=f"TS12 {passage}")["answer"]) == {answer}
+        assert "TS12" not in result["predictions"]["actual"]
+    with pytest.raises(ChatDbError, match="Did you mean 'TS12'"):
+        compute(generated, "scribes", fragment=["TS13"])
+
+
 def test_no_work_lies_between_unrelated_authors(generated):
     for trio in ["ABC", "ADE", "BEF", "CDF"]:
         result = compute(generated, "triangulate", works=[f"Responsa {letter}" for letter in trio])

@@ -3,7 +3,7 @@
 from pydantic import field_validator
 
 from chat_db.store.inputs import Inputs
-from chat_db.studies.core.study import Family, Keyword, Study, option
+from chat_db.studies.core.study import Family, Keyword, Names, Study, option
 
 
 class Scribes(Study):
@@ -28,6 +28,7 @@ class Scribes(Study):
     features: Family = option(
         "forms", "forms, for a fragment of the same text; variants, for one of another; or any family."
     )
+    fragment: Names = option([], "A witness to ask about, not to learn from; may be repeated.", "NAME")
     hold_out: Keyword | None = option(
         None, "The column that names each text.  [default: see the docs]", "COLUMN"
     )

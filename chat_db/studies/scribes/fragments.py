@@ -9,6 +9,7 @@ from chat_db.learners.spelling_bayes import SpellingBayes
 from chat_db.studies.core.corpus import SPANS, Corpus, spans
 from chat_db.studies.core.experiment import Experiment, overruled, strongest
 from chat_db.studies.core.findings import UNDECIDED
+from chat_db.studies.scribes import Scribes
 
 SURE = 0.8
 MIN_SPELLINGS = 5  # occurrences of chosen features
@@ -16,9 +17,17 @@ SAME_TEXT = 0.25  # of a fragment's pairs of words are in the witnesses
 FITTING = 0.975  # of the held-out passages fit their witness at least as well as a fragment has to
 
 
-def _doubts(corpus: Corpus, main: Experiment, model: SpellingBayes) -> dict[str, np.ndarray]:
+def asked(study: Scribes) -> pl.Expr:
+    return pl.any_horizontal(pl.col("witness", "work").is_in(study.fragment)).fill_null(False)
+
+
+def _doubts(study: Scribes, corpus: Corpus, main: Experiment, model: SpellingBayes) -> dict[str, np.ndarray]:
     """Reasons not to attribute a fragment, each with a mask of those that it holds for."""
+    is_its_own = pl.col("witness").is_not_null() & ~asked(study)
     found = {
+        "its siglum says that it is another manuscript; --fragment asks anyway": (
+            main.unknown.select(is_its_own).to_series().to_numpy()
+        ),
         "the witnesses are not told apart": np.full(len(main.unknown), not main.is_learned),
         "it has too few telling spellings": main.X_unknown[:, model.columns].sum(axis=1) < MIN_SPELLINGS,
     }
@@ -34,13 +43,15 @@ def _doubts(corpus: Corpus, main: Experiment, model: SpellingBayes) -> dict[str,
     return found | {"it is of another text; try --features variants": shares < SAME_TEXT}
 
 
-def assign(corpus: Corpus, main: Experiment, model: SpellingBayes, features: pl.DataFrame) -> None:
+def assign(
+    study: Scribes, corpus: Corpus, main: Experiment, model: SpellingBayes, features: pl.DataFrame
+) -> None:
     findings, scores, sentences = main.findings, model.scores(main.X_unknown), []
-    doubted = _doubts(corpus, main, model)
+    doubted = _doubts(study, corpus, main, model)
     ruled_out = np.any(list(doubted.values()), axis=0)
     findings.add("predictions", overruled(main.guesses(scores), ruled_out, UNDECIDED))
-    places = main.unknown.select("file", "passage").rows()
-    names = [" ".join(filter(None, [PurePath(file).stem, passage])) for file, passage in places]
+    places = main.unknown.select("witness", "file", "passage").rows()
+    names = [" ".join(filter(None, [own or PurePath(file).stem, passage])) for own, file, passage in places]
     for index, chances in enumerate(main.validation.calibration()(scores)):
         name = f"{names[index]} ({index + 1})" if names.count(names[index]) > 1 else names[index]
         best, rival = np.argsort(-chances, kind="stable")[:2]

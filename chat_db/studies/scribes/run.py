@@ -3,22 +3,23 @@
 import numpy as np
 import polars as pl
 
-from chat_db.errors import ChatDbError
+from chat_db.errors import ChatDbError, did_you_mean
 from chat_db.learners.spelling_bayes import SpellingBayes, best_smoothing
 from chat_db.learners.validation import FOLDS, assign_folds
+from chat_db.store.fingerprints import FRAGMENT_WORDS
 from chat_db.studies.core.corpus import WHOLE, Corpus, spans
 from chat_db.studies.core.experiment import Experiment
 from chat_db.studies.core.findings import Findings
 from chat_db.studies.scribes import Scribes, fragments, spellings
-from chat_db.wording import listing
 
 MIN_PASSAGES = 5
 
 
 def run(study: Scribes, corpus: Corpus, findings: Findings) -> None:
-    shared, questioned = _documents(corpus, findings)
+    shared, questioned = _documents(study, corpus, findings)
     matrix = corpus.matrix(spans(pl.concat([shared, questioned])), [study.features], WHOLE)
-    main = Experiment(study.features, matrix.samples.with_columns(label="witness"), matrix.counts, findings)
+    label = pl.when(pl.col("document_id").is_in(shared["document_id"].implode())).then("witness")
+    main = Experiment(study.features, matrix.samples.with_columns(label=label), matrix.counts, findings)
     passages = shared.select(pl.struct("work", "passage").rank("dense")).to_series().to_numpy()
     folds, protocol = _folds(study, shared, main.y, passages)
     choose = spellings.chooser(study, corpus, matrix, shared)
@@ -44,38 +45,55 @@ def run(study: Scribes, corpus: Corpus, findings: Findings) -> None:
         f"{protocol}, where chance would give {main.chance:.0%}."
     )
     if len(questioned):
-        fragments.assign(corpus, main, model, used)
+        fragments.assign(study, corpus, main, model, used)
         findings.note(study.limits)
 
 
-def _documents(corpus: Corpus, findings: Findings) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The passages that several witnesses share, and the fragments: documents without a witness."""
+def _shared(documents: pl.DataFrame) -> pl.DataFrame:
+    return documents.drop_nulls("passage").filter(pl.col("witness").n_unique().over("work", "passage") > 1)
+
+
+def _documents(study: Scribes, corpus: Corpus, findings: Findings) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The passages that several witnesses share, and the fragments.
+
+    A fragment is asked about, has no witness, or is of a short one that shares too few passages to learn from.
+    """
     documents = corpus.documents.filter(pl.col("length") > 0)
-    named = documents.drop_nulls("witness")
-    shared = named.drop_nulls("passage").filter(pl.col("witness").n_unique().over("work", "passage") > 1)
-    if shared.is_empty():
+    names = {*documents["witness"].drop_nulls(), *documents["work"]}
+    for name in sorted(set(study.fragment) - names):
+        raise ChatDbError(f"There is no witness or work '{name}' to ask about. {did_you_mean(name, names)}")
+    is_asked = fragments.asked(study)
+    named = documents.drop_nulls("witness").filter(~is_asked)
+    if _shared(named).is_empty():
         raise ChatDbError(
             "No passage has two witnesses. Give the files of one `work` each a `witness` in metadata.csv, and "
             "see that they name their passages alike: by TEI ids, headings or a `passage` column."
         )
-    sizes = dict(
-        shared.group_by("witness").agg(pl.struct("work", "passage").n_unique()).sort("witness").iter_rows()
-    )
-    if few := [f"'{name}' has {size}" for name, size in sizes.items() if size < MIN_PASSAGES]:
-        raise ChatDbError(
-            f"Too few shared passages: {listing(few)}, and a witness needs {MIN_PASSAGES}. "
-            "Add passages, or leave the witness out with --where."
-        )
-    if len(named) > len(shared):
+    while True:
+        shared = _shared(named)
+        enough = shared.filter(pl.struct("work", "passage").n_unique().over("witness") >= MIN_PASSAGES)
+        if enough["witness"].n_unique() < 2:
+            raise ChatDbError(
+                f"Too few shared passages: two witnesses must share {MIN_PASSAGES}. Add passages."
+            )
+        if named["witness"].n_unique() == enough["witness"].n_unique():
+            break
+        named = named.join(enough, on="witness", how="semi", maintain_order="left")
+    is_short = pl.col("length").sum().over("witness") <= FRAGMENT_WORDS
+    rest = documents.join(shared, on="document_id", how="anti", maintain_order="left")
+    is_other = ~pl.col("witness").is_in(shared["witness"].implode())
+    questioned = rest.filter(pl.col("witness").is_null() | is_asked | (is_other & is_short))
+    if left := len(rest) - len(questioned):
         findings.note(
-            f"{len(named) - len(shared):,} documents were left out: no other witness has their passage."
+            f"{left:,} documents were left out: no other witness has their passage, or their witness shares "
+            f"under {MIN_PASSAGES}. --fragment asks about one."
         )
     if shared.group_by("work").agg(pl.col("witness").unique().sort())["witness"].n_unique() > 1:
         findings.note(
             "The works do not all have the same witnesses, so a passage's text alone narrows the choice and "
             "the accuracy is flattered. Study one work at a time with --where."
         )
-    return shared, documents.filter(pl.col("witness").is_null())
+    return shared, questioned
 
 
 def _folds(

@@ -2,32 +2,27 @@
 
 import os
 import re
-import time
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from urllib.parse import quote, urljoin, urlsplit
+from typing import Any
+from urllib.parse import quote, urljoin
 
-import httpx
 import orjson
 import polars as pl
-from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
 
 from chat_db.digests import of_text
 from chat_db.errors import ChatDbError, did_you_mean
 from chat_db.files import write_all
-from chat_db.readers import limits
+from chat_db.readers import sefaria_schemas
+from chat_db.readers.model import Problem
 from chat_db.readers.names import some
-from chat_db.readers.versions import is_translation
+from chat_db.readers.sefaria_json import merged_from
+from chat_db.readers.sefaria_sections import is_translation, translations
+from chat_db.sefaria.client import Client, NotFoundError, Progress
 
 DEFAULT_URL = "https://raw.githubusercontent.com/Sefaria/Sefaria-Export/master/books.json"
-TIMEOUT = httpx.Timeout(30, connect=10)  # seconds of silence
-LONGEST_DOWNLOAD = 1800  # seconds
-ATTEMPTS = 3
-FIRST_WAIT = 0.5  # seconds; it doubles
-
-Progress = Callable[[str, int, int], None]  # what is being downloaded, bytes so far, bytes in all or 0
 
 
 @dataclass(frozen=True)
@@ -59,8 +54,8 @@ class Catalogue:
         category: str | None = None,
         version: str | None = None,
         progress: Progress | None = None,
-    ) -> list[Path]:
-        """One version of each title, or of every work in the category if no title is given.
+    ) -> tuple[list[Path], list[Problem]]:
+        """One version of each title, or of every work in the category if no title is given; and those that failed.
 
         A work always goes to the same file, so fetching another version of it replaces the first.
         Every name is checked before anything is downloaded.
@@ -70,19 +65,53 @@ class Catalogue:
         works: dict[str, list[_Entry]] = {}
         for entry in self._in_category(category):
             works.setdefault(entry.title, []).append(entry)
-        wanted = dict.fromkeys(_title(title, list(works), category) for title in titles) or works
-        chosen = [_version(works[title], version) for title in wanted]
-        with _client() as client:
-            return [self._download(client, entry, progress) for entry in chosen]
+        named = list(dict.fromkeys(_title(title, list(works), category) for title in titles))
+        for title in named:
+            _versions(works[title], version)
+        paths, problems, waiting = [], [], named or list(works)
+        with Client() as client:
+            while waiting:
+                title = waiting.pop(0)
+                try:
+                    paths.append(self._download(client, _versions(works[title], version), progress))
+                except ChatDbError as error:
+                    problems.append(Problem(title, str(error)))
+                    if client.has_given_up and waiting:
+                        problems.append(
+                            Problem(some(waiting), "Not tried, as the server fails. Fetch again later.")
+                        )
+                        break
+        if not paths and len(problems) == 1:
+            raise ChatDbError(problems[0].cause)
+        return paths, problems
 
-    def _download(self, client: httpx.Client, entry: _Entry, progress: Progress | None) -> Path:
-        data = _get(client, entry.url, entry.title, progress)
-        work = _json(data)
-        if not isinstance(work, dict) or not isinstance(work.get("text"), list | dict):
-            raise ChatDbError(f"What came for {entry.title} is not a text from Sefaria. Try again later.")
+    def _download(self, client: Client, entries: list[_Entry], progress: Progress | None) -> Path:
+        """The first of the versions that has no translation merged into it."""
+        for entry in entries:
+            data = client.get(entry.url, entry.title, progress)
+            work = _json(data)
+            if not isinstance(work, dict) or not isinstance(work.get("text"), list | dict):
+                raise ChatDbError(f"What came for {entry.title} is not a text from Sefaria. Try again later.")
+            if not translations(merged_from(work)):
+                break
+        if isinstance(work["text"], dict):
+            self._download_schema(client, entry)
         path = self.folder / f"{_file_name(entry.title)}.json"
         _save(path, data)
         return path
+
+    def _download_schema(self, client: Client, entry: _Entry) -> None:
+        """It lies beside the folder `json`. If there is none, ingest says what that means."""
+        name = sefaria_schemas.file_name(entry.title)
+        base = entry.url.partition("/json/")[0]
+        for each in dict.fromkeys([name, name.replace("_", " ")]) if base != entry.url else []:
+            with suppress(NotFoundError):
+                data = client.get(
+                    f"{base}/{sefaria_schemas.FOLDER}/{quote(each)}", f"the schema of {entry.title}"
+                )
+                if isinstance(schema := _json(data), dict) and "schema" in schema:
+                    _save(self.folder / sefaria_schemas.FOLDER / name, data)
+                return
 
     def _in_category(self, category: str | None) -> list[_Entry]:
         """The entries under a category's name, or under a path of names such as `Responsa/Rishonim`."""
@@ -102,8 +131,8 @@ class Catalogue:
         cache = self.folder / f".catalogue-{of_text(self.url, 8)}.json"
         if not self._refresh and cache.is_file() and (entries := self._parse(cache.read_bytes())):
             return entries
-        with _client() as client:
-            data = _get(client, self.url, "the catalogue", None)
+        with Client() as client:
+            data = client.get(self.url, "the catalogue")
         if not (entries := self._parse(data)):
             raise ChatDbError(f"{self.url} is no catalogue with Hebrew 'books'. Check the address.")
         _save(cache, data)
@@ -153,75 +182,23 @@ def _title(wanted: str, titles: list[str], category: str | None) -> str:
     raise ChatDbError(f"The catalogue has no Hebrew text titled '{wanted}'{where}. {advice}")
 
 
-def _version(entries: list[_Entry], wanted: str | None) -> _Entry:
-    """The version asked for; else the only edition; else `merged`, which has every section."""
+def _versions(entries: list[_Entry], wanted: str | None) -> list[_Entry]:
+    """The version asked for. Else the only edition, or `merged`, which has every section, before the editions."""
     editions = sorted(
         (entry for entry in entries if entry.version != "merged"), key=lambda each: each.version
     )
     if wanted:
         for entry in sorted(entries, key=lambda each: each.version != wanted):
             if _folded(entry.version) == _folded(wanted):
-                return entry
+                return [entry]
         names = ", ".join(f"'{entry.version}'" for entry in entries)
         raise ChatDbError(f"{entries[0].title} has no Hebrew version '{wanted}'. It has {names}.")
     if len(editions) == 1:  # the same text as `merged`, and it states its licence
-        return editions[0]
-    return next((entry for entry in entries if entry.version == "merged"), None) or editions[0]
+        return editions
+    return [entry for entry in entries if entry.version == "merged"] + editions
 
 
-def _client() -> httpx.Client:
-    return httpx.Client(timeout=TIMEOUT, follow_redirects=True, headers={"User-Agent": "chat-db"})
-
-
-def _get(client: httpx.Client, url: str, what: str, progress: Progress | None) -> bytes:
-    retrying = Retrying(
-        retry=retry_if_exception(_may_pass),
-        stop=stop_after_attempt(ATTEMPTS),
-        wait=wait_exponential(FIRST_WAIT),
-        reraise=True,
-    )
-    try:
-        return retrying(_get_once, client, url, what, progress)
-    except httpx.HTTPStatusError as error:
-        status = error.response.status_code
-        advice = "Try again later." if _may_pass(error) else "Check the address, or update the catalogue."
-        raise ChatDbError(f"Could not download {what}: {url} answered {status}. {advice}") from None
-    except (httpx.InvalidURL, httpx.UnsupportedProtocol, ValueError):
-        raise ChatDbError(f"Could not download {what}: '{url}' is no http or https address.") from None
-    except httpx.HTTPError as error:
-        fault = "did not answer in time" if isinstance(error, httpx.TimeoutException) else "broke off"
-        fault = "cannot be reached" if isinstance(error, httpx.ConnectError | httpx.ProxyError) else fault
-        raise ChatDbError(
-            f"Could not download {what}: {urlsplit(url).netloc} {fault}. Check the network and try again."
-        ) from None
-
-
-def _get_once(client: httpx.Client, url: str, what: str, progress: Progress | None) -> bytes:
-    deadline = time.monotonic() + LONGEST_DOWNLOAD
-    data = bytearray()
-    with client.stream("GET", url) as response:
-        response.raise_for_status()
-        total = int(response.headers.get("Content-Length", 0))
-        for chunk in response.iter_bytes():
-            data += chunk
-            if max(total, len(data)) > limits.FILE_BYTES:
-                raise ChatDbError(
-                    f"Could not download {what}: it is over the limit of {limits.FILE_BYTES // limits.MB} MB."
-                )
-            if time.monotonic() > deadline:
-                raise ChatDbError(f"Could not download {what}: the connection is too slow. Try again later.")
-            if progress:
-                progress(what, response.num_bytes_downloaded, total)
-    return bytes(data)
-
-
-def _may_pass(error: BaseException) -> bool:
-    if isinstance(error, httpx.HTTPStatusError):
-        return error.response.status_code in (408, 429) or error.response.is_server_error
-    return isinstance(error, httpx.TransportError) and not isinstance(error, httpx.UnsupportedProtocol)
-
-
-def _json(data: bytes) -> object:
+def _json(data: bytes) -> Any:
     try:
         return orjson.loads(data)
     except orjson.JSONDecodeError:
