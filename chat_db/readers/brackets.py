@@ -52,9 +52,9 @@ def drop_brackets(text: str) -> str:
     return text
 
 
-def without_deletions(text: str) -> tuple[str, int]:
-    """The text without what the scribe struck out, and in how many places he did."""
-    return _DELETED.subn("", text) if "⟦" in text or ("[" in text and "[[" in text) else (text, 0)
+def without_deletions(text: str) -> str:
+    """The text without what the scribe struck out."""
+    return _DELETED.sub("", text) if "⟦" in text or ("[" in text and "[[" in text) else text
 
 
 def as_written(verses: str) -> str:

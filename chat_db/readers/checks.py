@@ -13,7 +13,8 @@ _WORD = re.compile("[א-ת\ufb1d-\ufb4f]+")
 _OTHER_WORD = re.compile("[A-Za-z\u00c0-\u024f\u0370-\u052f\u0620-\u064a]+")
 # UTF-8 read as windows-1252 or -1255, windows-1255 read as windows-1252, and letters that were lost
 GARBLED = re.compile(
-    "(?:[×׳Ö][^ \nא-ת0-9A-Za-z×׳.,:;)\\]]|[×׳](?=[×׳])){3,}|(?:[à-ú]{2,} ){2,}[à-ú]*|[à-ú]{4,}|\ufffd{2,}|(?:\\?{2,}[ ,.\n]+){3,}\\?*"
+    "(?:[×׳Ö][^ \nא-ת0-9A-Za-z×׳.,:;)\\]]|[×׳](?=[×׳])){3,}|(?:[à-ú]{2,} ){2,}[à-ú]*|[à-ú]{4,}"
+    "|\ufffd{2,}|(?:\\?{2,}[ ,.\n]+){3,}\\?*"
 )
 _CUES = ("×", "™", "•", "å", "é", "ä", "\ufffd", "?? ")  # searched for first, which is quick
 _MOST_GARBLED = 0.02  # of the characters

@@ -11,7 +11,6 @@ from chat_db.readers.checks import WIKITEXT, check_garbling, check_hebrew
 from chat_db.readers.model import Book, Document, ReadOptions, SourceFile
 from chat_db.readers.names import HEBREW, some, tidy
 from chat_db.readers.storage import load
-from chat_db.wording import counted
 
 # A reader is imported when first needed. It takes the bytes and the options, and returns a Book.
 READERS = {
@@ -97,28 +96,21 @@ def read(file: SourceFile, data: bytes, options: ReadOptions) -> Book:
     return _finished(book, options)
 
 
-def _authors_text(text: str, book: Book, options: ReadOptions) -> tuple[str, int]:
-    """The text without a verse's read form and the scribe's deletions, and the number of those."""
-    text, deletions = without_deletions(text)
-    is_bible = _BIBLE.fullmatch(book.labels.get("category", "")) or book.labels.get("version", "").startswith(
-        "Tanach with"
-    )
-    if is_bible or (
-        "\u0591" in text and 30 * text.count("\u0591") > text.count(" ") > 8
-    ):  # the accent amid a verse
-        text = as_written(text)
-    return (drop_brackets(text) if options.drop_brackets else text).strip(), deletions
+def _is_bible(text: str, labels: dict[str, str]) -> bool:
+    """By what Sefaria says of it, or by the accent that stands amid every verse."""
+    if _BIBLE.fullmatch(labels.get("category", "")) or labels.get("version", "").startswith("Tanach with"):
+        return True
+    return "\u0591" in text and 30 * text.count("\u0591") > text.count(" ") > 8
 
 
 def _finished(book: Book, options: ReadOptions) -> Book:
     """The book with the author's words alone, and without documents that have no Hebrew."""
-    cleaned = [_authors_text(each.text, book, options) for each in book.documents]
-    texts, deletions = [text for text, _ in cleaned], sum(count for _, count in cleaned)
-    notes = check_hebrew([text for text in texts if text]) + check_garbling(book.documents)
-    if deletions:
-        notes.append(
-            f"What stands in [[ ]] is taken as struck out by the scribe: {counted(deletions, 'place')}."
-        )
+    texts = [without_deletions(each.text) for each in book.documents]
+    is_struck = any(len(text) < len(each.text) for text, each in zip(texts, book.documents, strict=True))
+    notes = ["What stands in [[ ]] is taken as struck out by the scribe, and left out."] if is_struck else []
+    texts = [as_written(text) if _is_bible(text, book.labels) else text for text in texts]
+    texts = [(drop_brackets(text) if options.drop_brackets else text).strip() for text in texts]
+    notes += check_hebrew([text for text in texts if text]) + check_garbling(book.documents)
     documents: list[Document] = []
     places, foreign = {}, []
     for place, (text, document) in enumerate(zip(texts, book.documents, strict=True)):

@@ -133,7 +133,7 @@ def test_a_scribes_deletion_is_left_out_and_named():
     text = "בא [[הר[ב]]] הסו[[ו]]פר ⟦אל⟧ ל[עיר ו]כתב (שם)"
     assert words("a.txt", text) == "בא הסופר לעיר וכתב שם"
     assert words("a.txt", text, drop_brackets=True) == "בא הסופר לעיר וכתב"
-    assert "3 places" in read("a.txt", text).notes[0]
+    assert "struck out" in read("a.txt", text).notes[0]
 
 
 @pytest.mark.parametrize(
