@@ -1,19 +1,19 @@
 """Text to forms: the scribe's spelling, without points, accents or invisible marks.
 
-The rules are regular expressions that polars runs over many texts at once. Its engine has no
-lookaround, so each rule captures its neighbours and puts them back.
+The rules are regular expressions that polars runs over many texts at once, and DuckDB over a query. Their engines
+have no lookaround, so each rule captures its neighbours and puts them back.
 """
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections import defaultdict
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import polars as pl
 
-from chat_db.readers.brackets import MAY_PART_A_WORD, mend_words
+from chat_db.readers.brackets import MAY_PART_A_WORD, MENDING
+from chat_db.readers.names import POINTS
 
 _L = "[א-ת]"
 _PRESENTATION = {
@@ -43,28 +43,29 @@ _NUMERAL = f'(?:(?:ת(?:"?[קרשת]){{0,2}}|[קרש])(?:"?{_UNITS})?|{_UNITS})\
 # Inside single quotes, these keep their geresh instead of closing the quotation.
 _TRUNCATED = f"{_PREFIX}(?:{_L}|כו|גו|גמ|תוס|מתני|פי|סי|אפי|שנ)'"
 
-_SPELLING_RULES = [
-    ("''|\"\"", '"'),
-    # A note mark inside a word
-    (rf"({_L})\*+({_L})", "$1$2"),
-    # Divine names, broken out of reverence
-    ("א-(לו?[הק](?:ים|ינו|יך|יו|יכם|יהם|יה|י|ות|ותו|א)?|ל|לי|דני)($|[^א-ת])", "א$1$2"),
-    # A quotation that opens after a prefix is no abbreviation
-    (f'(^|[^א-ת"])({_PREFIX})"({_L}{{3}}|{_L}{{2}}(?: {_L}+){{0,6}}[.,?!]?"(?:$|[^א-ת]))', "$1$2 $3"),
-    # A closing single quote is no geresh
-    (
-        f"(^|[^א-ת'\"])'((?:{_TRUNCATED} |{_L}[^'\\s]*[ ]+){{0,30}}{_L}[^'\\s]*)'($|[^א-ת])",
-        "$1 $2 $3",
-    ),
+Rule = tuple[str, str]  # a pattern, and what takes its place
+
+# A dot stands for a geresh in Judeo-Arabic, and at a word's end. On other letters it marks doubt, or is the
+# Masorah's, and then so are all in the word.
+_DOT, _MARKS = "[\u0307\u05c4]", f"(?:{POINTS}|[\u0300-\u036f])*"
+_IN_WORD = f"(?:{_L}{_MARKS})*"
+_OTHER_DOT = f"[אבהויל-עק-ש]{_MARKS}(?:\u05c4|\u0307{_MARKS}{_L})"
+_DOTS = [
+    *[(f"({_OTHER_DOT}{_MARKS}{_IN_WORD}){_DOT}", r"\1"), (f"{_DOT}({_MARKS}{_IN_WORD}{_OTHER_DOT})", r"\1")] * 3,
+    (f"([גדזחטכךפףצץת]{_MARKS}){_DOT}'?", r"\1'"),
+    (f"({_L}{_MARKS})\u0307'?($|[^א-ת\u0591-\u05c7])", r"\1'\2"),
 ]
-
-# A dot stands for a geresh in Judeo-Arabic, and at a word's end. On other letters it marks doubt, or is the Masorah's.
-_DOTS = "[\u0307\u05c4]"
-_DOTTED_WORD = re.compile(f"(?:{_L}[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0300-\u036f]*)+'?")
-_OTHER_DOT = re.compile("[אבהויל-עק-ש][^א-ת]*(?:\u05c4|\u0307.*[א-ת])")
-
-# Two more divine names
-_BROKEN_NAME = re.compile(f'(?<![א-ת"])({_PREFIX})(?:(י)-(ה)|(ש)-(די))(?![א-ת-])')
+_NOTE_MARK = (rf"({_L})\*+({_L})", r"\1\2")
+_QUOTES = [
+    ("''|\"\"", '"'),
+    # Divine names, broken out of reverence
+    ("א-(לו?[הק](?:ים|ינו|יך|יו|יכם|יהם|יה|י|ות|ותו|א)?|ל|לי|דני)($|[^א-ת])", r"א\1\2"),
+    # A quotation that opens after a prefix is no abbreviation
+    (f'(^|[^א-ת"])({_PREFIX})"({_L}{{3}}|{_L}{{2}}(?: {_L}+){{0,6}}[.,?!]?"(?:$|[^א-ת]))', r"\1\2 \3"),
+    # A closing single quote is no geresh
+    (f"(^|[^א-ת'\"])'((?:{_TRUNCATED} |{_L}[^'\\s]*[ ]+){{0,30}}{_L}[^'\\s]*)'($|[^א-ת])", r"\1 \2 \3"),
+]
+_BROKEN_NAMES = [(f'(^|[^א-ת"])({_PREFIX})(?:(י)-(ה)|(ש)-(די))($|[^א-ת-])', r"\1\2\3\4\5\6\7")]
 
 _OPEN, _CLOSE = "\x01", "\x02"
 _NUMBER = f"(?:{_NUMERAL}|[0-9]+)"
@@ -109,25 +110,32 @@ def _numbered(items: pl.Series) -> tuple[pl.Series, np.ndarray]:
     return items.gather(example), codes
 
 
-def _where(texts: pl.Series, cue: str, change: Callable[[str], str]) -> pl.Series:
-    """Changes the few texts that have the cue, by a rule that needs Python."""
-    rare = texts.str.contains(cue).arg_true()
-    return texts.scatter(rare, pl.Series(map(change, texts.gather(rare)), dtype=pl.String))
+def _applied(texts: pl.Series, rules: list[Rule], cue: str = "") -> pl.Series:
+    """Slow rules have a cue, and are tried only on the texts that have it."""
+    if cue:
+        rare = texts.str.contains(cue).arg_true()
+        return texts.scatter(rare, _applied(texts.gather(rare), rules)) if len(rare) else texts
+    for pattern, replacement in rules:
+        texts = texts.str.replace_all(pattern, re.sub(r"\\([0-9])", r"${\1}", replacement))
+    return texts
 
 
-def _with_geresh(word: re.Match[str]) -> str:
-    return word[0] if _OTHER_DOT.search(word[0]) else re.sub(f"{_DOTS}+'?", "'", word[0])
+def query_rules() -> list[Rule]:
+    """The rules of `_marked` for DuckDB to apply to a query, in which a star is no note mark."""
+    by_letters = defaultdict(list)
+    for character, letters in _LOOK_ALIKES.items():
+        by_letters[letters].append(character)
+    look_alikes = [(f"[{''.join(characters)}]", letters) for letters, characters in by_letters.items()]
+    return [*_DOTS, (_SILENT, ""), *look_alikes, *MENDING, *_QUOTES, *_BROKEN_NAMES]
 
 
 def _marked(texts: pl.Series) -> pl.Series:
     """The texts in the scribe's spelling, with the editor's words between _OPEN and _CLOSE."""
-    texts = _where(texts.cast(pl.String).fill_null(""), _DOTS, partial(_DOTTED_WORD.sub, _with_geresh))
-    texts = texts.str.replace_all(_SILENT, "")
+    texts = _applied(texts.cast(pl.String).fill_null(""), _DOTS, cue=_DOT).str.replace_all(_SILENT, "")
     texts = texts.str.replace_many(list(_LOOK_ALIKES), list(_LOOK_ALIKES.values()))
-    texts = _where(texts, MAY_PART_A_WORD, mend_words)
-    for pattern, replacement in _SPELLING_RULES:
-        texts = texts.str.replace_all(pattern, replacement)
-    texts = _where(texts, "י-ה|ש-די", partial(_BROKEN_NAME.sub, r"\1\2\3\4\5"))
+    texts = _applied(texts, MENDING, cue=MAY_PART_A_WORD)
+    texts = _applied(texts, [_NOTE_MARK, *_QUOTES])
+    texts = _applied(texts, _BROKEN_NAMES, cue="י-ה|ש-די")
     for pattern in _EDITORIAL:
         texts = texts.str.replace_all(pattern, f"{_OPEN}$0{_CLOSE}")
     return texts
