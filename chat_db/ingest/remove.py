@@ -49,7 +49,7 @@ def reconsider(connection: Connection, source: Source, new: Prepared, is_stored:
             source.removed = list(
                 dict.fromkeys([*source.removed, source.labels["work"], *works * source.by_path])
             )
-    elif source.by_path or not works:
+    elif source.by_path or not (works or source.is_page):
         source.removed, source.by_path, source.kept = [], False, {}
 
 
@@ -63,7 +63,7 @@ def _matching(connection: Connection, table: pl.DataFrame, name: str) -> tuple[p
     sections = connection.sql(SECTION_NAMES).pl()
     part = sections.join(fingerprints.documents_of(connection, name), on="document_id", how="semi")
     if part.is_empty():
-        hint = did_you_mean(name, table["work"].unique())
+        hint = did_you_mean(name.partition("@")[0], table["work"].unique())
         raise ChatDbError(f"There is no work or ingested file '{name}'. {hint}")
     if len(sections.join(part, on=["source_id", "work"], how="semi")) > len(part):
         raise ChatDbError(f"Passages outside '{name}' have the names of some inside. Delete it in its file.")

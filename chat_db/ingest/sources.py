@@ -47,7 +47,8 @@ class Source:
             name: value for name, value in self.own.items() if name != "witness" or name not in self.blanks
         }
         labels |= {name: value for name, value in self.kept.items() if name not in self.blanks}
-        return {"work": self.default_work} | labels | self.given
+        page = {"passage": Path(self.address).stem} if self.is_page else {}
+        return {"work": self.default_work} | page | labels | self.given
 
     def relabel(self, file: SourceFile) -> None:
         """A file takes its labels along when it moves, unless it is given a work or stays under its sheet."""

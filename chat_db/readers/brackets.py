@@ -8,18 +8,21 @@ _BEFORE = f'{GOES_ON}{POINTS}*["״]?'
 _AFTER = f"""{POINTS}*["״]?[א-ת]|['׳](?:$|[^א-ת])"""
 _OPENER, _CLOSER = r"[\[<⟨‹]", r"[\]>⟩›]"
 _INSIDE = r"[^()\[\]{}⟨⟩<>‹›]*"
-_ONE_WORD = r"[^()\[\]{}⟨⟩<>‹›\s]*"
+_ONE_WORD = r"[^()\[\]{}⟨⟩<>‹›\s,.:]*"
 _ABOVE = r"[^/\\\n]*"
 MAY_PART_A_WORD = r"""[א-ת]"?[()\[\]{}<>⟨⟩‹›/\\]+"?[א-ת']"""
 # A bracket that opens or closes inside a word goes, with its partner. In print, round ones around several words or
-# at the start of a line are an aside or a number, with a space forgotten.
+# at the start of a sentence are an aside or a number, with a space forgotten.
 MENDING = [
     (rf"({_BEFORE}){_OPENER}((?:{_AFTER}|['׳]){_INSIDE}){_CLOSER}", r"\1\2"),
     (rf"{_OPENER}({_INSIDE}{_BEFORE}){_CLOSER}({_AFTER})", r" \1\2"),
     (rf"({_BEFORE})[({{]([א-ת]{_INSIDE}{_BEFORE})[)}}]({_AFTER})", r"\1\2\3"),
     (rf"({_BEFORE})[({{]([\"'״׳א-ת]{_ONE_WORD})[)}}]", r"\1\2"),
-    (rf"([^\n])[({{]({_ONE_WORD}{_BEFORE})[)}}]({_AFTER})", r"\1 \2\3"),
-    (rf"({_BEFORE})(?://([א-ת]{_ABOVE})//|\\\\([א-ת]{_ABOVE})\\\\|\\([א-ת]+)/)", r"\1\2\3\4"),  # above the line
+    (rf"([^\n.:׃ ] *)[({{]({_ONE_WORD}{_BEFORE})[)}}]({_AFTER})", r"\1 \2\3"),
+    (
+        rf"({_BEFORE})(?://([א-ת]{_ABOVE})//|\\\\([א-ת]{_ABOVE})\\\\|\\([א-ת]+)/)",
+        r"\1\2\3\4",
+    ),  # above the line
     (rf"(^|\s)(?://|\\\\?)({_ABOVE}{_BEFORE})(?://?|\\\\)({_AFTER})", r"\1\2\3"),
     (rf"({_BEFORE})[\[\]]([א-ת])", r"\1\2"),  # whose partner is far away, or lost
 ]

@@ -58,6 +58,7 @@ _SIGNATURES = {
     "Open it and save it as .docx or .xlsx, without a password.",
 }
 _ZIPPED = (".docx", ".xlsx", ".obk")
+_ACCENTED = 0.6  # of the words of a verse, at the least
 _BIBLE = re.compile(r"Tana[ck]h(?: / (?:Torah|Prophets|Writings))?")
 
 
@@ -89,18 +90,18 @@ def read(file: SourceFile, data: bytes, options: ReadOptions) -> Book:
         book: Book = getattr(import_module(f"{__package__}.{module}"), function)(data, options, *extras)
     except RecursionError:
         raise ChatDbError("Its content nests too deeply to be read. Save it as plain text.") from None
-    if book.is_page:
-        if not any(HEBREW.search(each.text) for each in book.documents):
-            return Book([], notes=["The page has no Hebrew."], is_page=True)
-        book = replace(book, labels={"passage": PurePath(file.name).stem})
+    if book.is_page and not any(HEBREW.search(each.text) for each in book.documents):
+        return Book([], notes=["The page has no Hebrew."], is_page=True)
     return _finished(book, options)
 
 
 def _is_bible(text: str, labels: dict[str, str]) -> bool:
-    """By what Sefaria says of it, or by the accent that stands amid every verse."""
+    """By what Sefaria says of it, or by accents on most of its words."""
     if _BIBLE.fullmatch(labels.get("category", "")) or labels.get("version", "").startswith("Tanach with"):
         return True
-    return "\u0591" in text and 30 * text.count("\u0591") > text.count(" ") > 8
+    if "category" in labels or "\u0591" not in text:
+        return False
+    return len(re.findall(r"\S*[\u0591-\u05ae\u05c3]\S*", text)) > _ACCENTED * len(text.split())
 
 
 def _finished(book: Book, options: ReadOptions) -> Book:

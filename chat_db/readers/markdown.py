@@ -20,5 +20,8 @@ class _Markdown(MarkdownIt):
 def read(data: bytes, options: ReadOptions) -> Book:
     # An indented line is no code here, and `[שאלה]: מה` defines no link.
     parser = _Markdown("default", {"html": True, "breaks": True}).disable(["code", "reference"])
-    parser.use(footnote_plugin, always_match_refs=True).use(front_matter_plugin)
-    return webpage.parse(parser.render(unify_line_ends(decode(data))), options)
+    parser.use(footnote_plugin, always_match_refs=True)
+    text = unify_line_ends(decode(data))
+    if re.match(r"---+ *\n[A-Za-z_-]+:", text):  # else it opens with a rule
+        parser.use(front_matter_plugin)
+    return webpage.parse(parser.render(text), options)

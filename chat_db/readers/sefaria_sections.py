@@ -14,7 +14,10 @@ _RESPONSUM = re.compile("t[e']?shuvah?|respons(?:um|a)|she?'?e[ie]?lah?|question
 _UNIT = re.compile("siman|chapter|perek|daf|mitzvah?|gate|letter|essay|sermon|psalm|remez", re.IGNORECASE)
 _CONTAINER = re.compile("volume|part|c?helek|book|year|masechet|tractate|seder|klal", re.IGNORECASE)
 _HEBREW = ("", "he", "heb", "hebrew", "arc", "tmr", "jpa")  # with the codes of Aramaic
-_LANGUAGE_MARK = re.compile(r"\[\s*([a-z]{2,3}|(?i:yi|yid|yiddish|jrb|lad|ar|fa|en|de|fr|es|ru))\s*\]\W*$")
+_LANGUAGE_MARK = re.compile(
+    r"\[\s*(?:yi|yid|yiddish|jrb|lad|jpr|ar|fa|en|de|fr|es|ru|it|pt|pl|nl|fi|eo|ro|hu)\s*\]\W*$",
+    re.IGNORECASE,
+)
 
 Segment = tuple[
     tuple[str, ...], list[str], list[str], str
@@ -70,7 +73,7 @@ def is_translation(language: str, version: str) -> bool:
     """Sefaria files Yiddish and Judeo-Arabic under Hebrew, with `[yi]` or the like after the version."""
     marked = _LANGUAGE_MARK.search(tidy(version))
     code = re.split("[-_.]", unpointed(language).strip().lower())[0]  # he-IL is he
-    return code not in _HEBREW or bool(marked and marked[1] not in _HEBREW)
+    return code not in _HEBREW or bool(marked)
 
 
 def translations(versions: Iterable[str]) -> list[str]:

@@ -23,7 +23,7 @@ def parse(root: Element, options: ReadOptions) -> Book:
     expansions, omitted = [], Counter[str]()
     for witness in witnesses or [""]:
         reader = RunningText(divisions, hands, apparatus, witness)
-        chapters = [chapter for division in divisions.passages for chapter in reader.read(division)]
+        chapters = reader.read(bodies)
         for chapter, text in zip(chapters, settle_spacing([each.text for each in chapters]), strict=True):
             expansions += [(len(documents), abbr, expan) for abbr, expan in chapter.pairs]
             documents.append(Document(text, chapter.passage, {"witness": witness} if witness else {}))
@@ -63,7 +63,7 @@ def _notes(
         notes.append("Its <front> and <back> are not read.")
     if parallel := [each for each in divisions.parallel if re.search(r"\w", "".join(each.itertext()))]:
         kinds = (" ".join(filter(None, map(each.get, ("type", "subtype", "n")))) for each in parallel)
-        names = [f"'{kind}'" if kind else "one in another language" for kind in dict.fromkeys(kinds)]
+        names = [f"'{kind}'" if kind else "one in Yiddish" for kind in dict.fromkeys(kinds)]
         notes.append(f"Its divisions {some(names)} are no part of the text, and are left out.")
     if omitted["editor"]:
         notes.append(

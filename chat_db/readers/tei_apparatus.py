@@ -53,7 +53,9 @@ class Apparatus:
                 yield child, sigla
 
     def _sigla(self, element: Element) -> list[str]:
-        named = [each.rpartition("#")[2] for each in element.get("wit", "").split()]
+        beside = next(element.iterchildren("{*}wit"), element.getnext())
+        printed = "".join(beside.itertext()) if beside is not None and name(beside) == "wit" else ""
+        named = [each.rpartition("#")[2] for each in element.get("wit", printed.replace(",", " ")).split()]
         return [siglum for each in named for siglum in self._groups.get(each) or [each]]
 
     def readings(self, app: Element, witness: str) -> list[Element]:
@@ -62,7 +64,10 @@ class Apparatus:
         if not witness and (lemmas := [each for each, _ in readings if name(each) == "lem"]):
             return lemmas
         own = [each for each, sigla in readings if (witness or self._base) in sigla]
-        return own or [each for each, sigla in readings if not sigla and not each.get("resp")]
+        is_attested = any(sigla for _, sigla in readings)  # then a conjecture is no witness's
+        return own or [
+            each for each, sigla in readings if not sigla and not (is_attested and each.get("resp"))
+        ]
 
     def breaks_off(self, mark: Element, witness: str) -> bool | None:
         """Whether a witness stops or resumes at an element; None if neither."""

@@ -17,7 +17,7 @@ _NO_SIGLUM = re.compile(
     r"(?:(?i:ch|cap|div|sec|sect|section|pt|bk|vol|par|id|no|text|body)|[cdfnps])[0-9]?"
     rf"|(?i:{_CHAPTER.pattern}|{_LARGER.pattern}|{_SMALLER.pattern}|{_PAGE.pattern})[-_]?[0-9]*"
 )
-_OTHER_LANGUAGE = re.compile(r"(?:yi|yid|ydd|lad|jrb|ar)\b", re.IGNORECASE)  # in Hebrew letters
+_YIDDISH = re.compile(r"(?:yi|yid|ydd)\b", re.IGNORECASE)
 
 
 def has_hebrew(element: Element) -> bool:
@@ -83,8 +83,7 @@ def _parallel(divisions: list[Element], bodies: list[Element]) -> Iterator[Eleme
     foreign = [
         each
         for each in divisions
-        if each.get("type") in ("translation", "apparatus")
-        or _OTHER_LANGUAGE.match(each.get(f"{XML}lang", ""))
+        if each.get("type") in ("translation", "apparatus") or _YIDDISH.match(each.get(f"{XML}lang", ""))
     ]
     letters = [
         sum(len(HEBREW.findall("".join(each.itertext()))) for each in part) for part in (foreign, bodies)

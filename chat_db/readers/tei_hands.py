@@ -5,19 +5,12 @@ import re
 from chat_db.readers.xmltree import XML, Element, name
 
 _FIRST = re.compile(r"(?:.*\.)?(?:h?1|1h|m1|hand_?1|first|main)|", re.IGNORECASE)
-_LATER = re.compile(r".*(?:[2-9]|corr|later|second|third|gloss).*", re.IGNORECASE)
+_LATER = re.compile("corr|later|second|third|gloss|annotat|owner|reader|censor", re.IGNORECASE)
 CHANGES = {"add", "del", "addSpan", "delSpan", "subst", "mod", "restore", "retrace", "note", "metamark"}
 
 
 class Hands:
     def __init__(self, root: Element, bodies: list[Element]) -> None:
-        self._arriving: dict[Element, str] = {}
-        hand = ""
-        for element in (each for body in bodies for each in body.iter()):
-            if name(element) == "handShift":
-                hand = shift(element) or hand
-            elif hand:
-                self._arriving[element] = hand
         notes = list(root.iter("{*}handNote"))
         stated = [
             note
@@ -26,21 +19,18 @@ class Hands:
         ]
         self._first = {note.get(f"{XML}id") for note in stated}
         if not stated:  # then the hand that the text opens in, or the only one that the header knows
-            minor = {note.get(f"{XML}id") for note in notes if note.get("scope") == "minor"}
+            shifts = {_name(shift(each) or "") for each in root.iter("{*}handShift")}
+            later = {note.get(f"{XML}id") for note in notes if note.get("scope") == "minor"}
             only = notes[0].get(f"{XML}id", "") if len(notes) == 1 else ""
-            opening = _opening_hand(bodies[0])
-            self._first = {opening or ("" if _LATER.fullmatch(only) else only)} - minor
+            if only and (
+                only in shifts
+                or re.search("[2-9]", only)
+                or _LATER.search(only + "".join(notes[0].itertext()))
+            ):
+                only = ""
+            self._first = {_opening_hand(bodies[0]) or only} - later
         elif opening := _opening_hand(bodies[0]):
             self._first |= {opening} - {note.get(f"{XML}id") for note in notes}
-
-    def at(self, division: Element) -> str:
-        """The hand that is writing where a division starts."""
-        stated = (each.get("hand") for each in [division, *division.iterancestors()])
-        return next(filter(None, stated), self._arriving.get(division, ""))
-
-    def after(self, element: Element, hand: str) -> str:
-        """The hand that is writing where an element ends, given the one at its start."""
-        return [hand, *filter(None, map(shift, element.iter("{*}handShift")))][-1]
 
     def is_first(self, hand: str) -> bool:
         hand = _name(hand)

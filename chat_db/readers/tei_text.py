@@ -62,6 +62,7 @@ class RunningText:
             each.get(f"{XML}id") for each in root.iter("{*}anchor", "{*}lb", "{*}pb", "{*}milestone")
         }
         self._chapters: list[Chapter] = []
+        self._division, self._chapter = root.getroot(), Chapter(None)
         self._pieces: list[str] = []
         self._silent_until: str | None = None
         self._hand = ""
@@ -69,17 +70,24 @@ class RunningText:
         self._is_pairing = False
         self.omitted: Counter[str] = Counter()  # places that only the editor has, and words of another hand
 
-    def read(self, division: Element) -> list[Chapter]:
-        """The text of a division without the divisions in it, parted at the milestones of chapters."""
-        self._division, self._chapters = division, []
-        self._open(self._divisions.passages[division])
-        self._hand = self._hands.at(division)
-        self._content(division, in_word=False)
+    def read(self, bodies: list[Element]) -> list[Chapter]:
+        """A division's text is that outside the divisions in it, parted at the milestones of chapters."""
+        for body in bodies:
+            self._read_division(body)
         return self._chapters
 
+    def _read_division(self, division: Element) -> None:
+        outer = self._division, self._chapter
+        self._division = division
+        self._open(self._divisions.passages[division])
+        self._plain(division, in_word=False)
+        self._division, self._chapter = outer
+        self._pieces = self._chapter.pieces
+
     def _open(self, passage: str | None) -> None:
-        self._chapters.append(Chapter(passage))
-        self._pieces = self._chapters[-1].pieces
+        self._chapter = Chapter(passage)
+        self._chapters.append(self._chapter)
+        self._pieces = self._chapter.pieces
 
     @property
     def _is_silent(self) -> bool:
@@ -116,23 +124,16 @@ class RunningText:
     def _element(self, element: Element, in_word: bool) -> None:
         kind = name(element)
         self._follow_marks(element)
-        if kind in _UNSEEN or element.get("type") == "qere":
-            return
-        if self._is_struck_or_later(element):
-            self._pieces += edges(element)
-        elif (
-            element in self._divisions.passages or element in self._divisions.parallel or _is_margin(element)
-        ):
+        if (left := self._what_it_leaves(element, in_word)) is not None:
+            self._pieces.append(left)
+            for inner in element.iterdescendants():
+                self._follow_marks(inner)
+        elif element in self._divisions.passages:
             self._pieces.append("\n")
-            self._hand = self._hands.after(element, self._hand)
+            self._read_division(element)
         elif kind in _BREAKS:
             joins = element.get("break") == "no" or element.get("type") in ("inWord", "worddiv")
             self._pieces.append(JOIN if joins or (in_word and element.get("break") != "yes") else " ")
-        elif kind in _PARTING:
-            if not in_word:
-                self._pieces.append(LIKELY_SPACE if kind == "pc" else " ")
-        elif kind in _ASIDES:
-            self._pieces.append("" if in_word else LIKELY_JOIN)
         elif kind == "app":
             readings = self._apparatus.readings(element, self._witness)
             for reading in sorted(readings, key=lambda each: not self._is_first(each))[:1]:
@@ -143,6 +144,21 @@ class RunningText:
             self._editors(element)
         else:
             self._plain(element, in_word)
+
+    def _what_it_leaves(self, element: Element, in_word: bool) -> str | None:
+        """The spacing that stands for an element whose words are not read; None if they are."""
+        kind = name(element)
+        if kind in _UNSEEN or element.get("type") == "qere":
+            return " " if kind == "supplied" and len("".join(element.itertext()).split()) > 1 else ""
+        if self._is_struck_or_later(element):
+            return "".join(edges(element))
+        if element in self._divisions.parallel or _is_margin(element):
+            return "\n"
+        if kind in _PARTING or (kind == "bibl" and name(element.getparent()) == "cit"):
+            return "" if in_word else LIKELY_SPACE if kind == "pc" else " "
+        if kind in _ASIDES:
+            return "" if in_word else LIKELY_JOIN
+        return None
 
     def _plain(self, element: Element, in_word: bool) -> None:
         start, end = edges(element)
@@ -235,7 +251,7 @@ class RunningText:
         short, full = settle_spacing([short, "".join(self._pieces)])
         self._pieces, self._is_pairing = pieces, False
         if short and full:
-            self._chapters[-1].pairs.append((short, full))
+            self._chapter.pairs.append((short, full))
 
     def _written(self, abbr: Element) -> None:
         self._text(abbr.text, abbr, None, next(iter(abbr), None), in_word=True)

@@ -41,6 +41,7 @@ _APPARATUS_ROLE = re.compile(r"navigation|doc-(?:footnote|endnotes?|noteref|toc)
 _HIDDEN = re.compile(
     r"display\s*:\s*none|visibility\s*:\s*hidden|line-through|mso-element:\s*comment", re.IGNORECASE
 )
+_CSS_COMMENT = re.compile(r"/\*.*?\*/|<!--|-->", re.DOTALL)
 _STRUCK_CLASS = re.compile(r"\s*\w*\.([\w-]+)\s*")
 _SPACE = re.compile(r"[ \t\n\f]*\n[ \t\n\f]*")
 
@@ -67,7 +68,11 @@ def parse(text: str, options: ReadOptions) -> Book:
 
 def _hide_by_other_means(root: Element) -> None:
     """Marks as hidden what a style sheet strikes out, and the comments and footnotes of Google Docs."""
-    rules = (rule.partition("{") for sheet in root.iter("style") for rule in (sheet.text or "").split("}"))
+    rules = (
+        rule.partition("{")
+        for sheet in root.iter("style")
+        for rule in _CSS_COMMENT.sub("", sheet.text or "").split("}")
+    )
     selectors = (each for names, _, style in rules if "line-through" in style for each in names.split(","))
     struck = {found[1] for each in selectors if (found := _STRUCK_CLASS.fullmatch(each))}
     for element in root.iter():
@@ -122,5 +127,6 @@ def _is_apparatus(element: Element) -> bool:
         or any(map(_APPARATUS.fullmatch, element.get("class", "").split()))
         or _APPARATUS_ID.fullmatch(element.get("id", ""))
         or _APPARATUS_ROLE.fullmatch(element.get("role", ""))
+        or re.search("note", element.get("epub:type", ""))
         or _HIDDEN.search(element.get("style", ""))
     )

@@ -101,6 +101,22 @@ def test_an_excerpt_or_an_older_table_is_not_counted_twice(warehouse, texts):
     assert files(warehouse) == ["all.csv", "whole.txt"]
 
 
+def test_text_that_no_other_file_has_is_kept(warehouse, texts):
+    for name, own in (("a.csv", 2), ("b.csv", 3)):
+        lines = [{"passage": 1, "text": prose(1, 3000)}, {"passage": own, "text": prose(own, 600)}]
+        write(texts, {name: table(lines)})
+    write(texts, {"whole.txt": prose(9, 4500), "start.txt": prose(9, 3000)})
+    age(texts / "whole.txt", 1)
+    warehouse.ingest(texts, labels={"work": "Book"})
+    assert files(warehouse) == ["a.csv", "b.csv", "whole.txt"]
+
+
+def test_of_two_equal_files_the_one_named_as_a_copy_is_left_out(warehouse, texts):
+    write(texts, {"a - Copy.txt": prose(1), "a.txt": prose(1)})
+    warehouse.ingest(texts)
+    assert works(warehouse) == ["a"]
+
+
 def test_our_own_reports_and_exports_are_passed_over(warehouse, texts):
     write(texts, {f"{seed}.txt": prose(seed, 600) for seed in range(3)})
     warehouse.ingest(texts)

@@ -69,7 +69,7 @@ def test_what_is_struck_out_or_a_comment_is_not_the_authors(name, aside):
 
 
 def test_comments_as_word_and_google_docs_save_them():
-    page = """<html><style>.c1{color:red}.c2, .c3 {text-decoration:line-through}</style>
+    page = """<html><style>.c1{color:red}/* x */.c3, .c2 {text-decoration:line-through}</style>
         <p>בא <span class="c1 c3">רב</span>
         <a class="msocomanchor">[א1]</a>הסופר<a id="cmnt_ref1">[א]</a></p>
         <div style="mso-element:comment-list"><p>לבדוק</p></div><div><p><a id="cmnt1">[א]</a>לבדוק</p></div></html>"""
@@ -98,6 +98,17 @@ title: כותרת
         ("סימן א", "בא הסופר אל העיר שאלה מה"),
         ("סימן ב", "שלשים שלשת"),
     ]
+
+
+def test_markdown_may_open_with_a_rule():
+    assert words("a.md", "---\n\nבא הסופר\n\n---\n\nוכתב") == "בא הסופר וכתב"
+
+
+def test_the_notes_of_an_ebook():
+    assert (
+        words("a.html", '<p>בא<a epub:type="noteref">א</a></p><aside epub:type="footnote">הערה</aside>')
+        == "בא"
+    )
 
 
 def test_oraytas_books():

@@ -1,5 +1,5 @@
 from tests.readers.saving import alto_block, as_alto, as_page, as_zip, page_part, read, sections
-from tests.support import prose, rows, write
+from tests.support import prose, rows, works, write
 
 
 def text(content):
@@ -65,7 +65,7 @@ def test_a_folder_of_pages_is_one_work_also_as_it_grows(warehouse, texts):
 
     files = {f"Vatican 66/page/{number}.xml": page(number) for number in (1, 2, 10)}
     files |= {
-        "Vatican 66/alto/1.xml": as_alto(alto_block(prose(1, 40))),
+        "Vatican 66/alto/1.xml": as_alto(alto_block(prose(99, 60))),
         "Vatican 66/page/3.xml": as_page(""),
     }
     write(
@@ -85,3 +85,8 @@ def test_a_folder_of_pages_is_one_work_also_as_it_grows(warehouse, texts):
         ("Vatican 66", ["1", "2", "4", "10"]),
         ("Vatican 66 (other)", ["1"]),
     ]
+    assert rows(warehouse, "select words from works where work = 'Vatican 66'") == [(160,)]
+    warehouse.remove("Vatican 66")
+    write(texts, {"Vatican 66/page/2.xml": page(52), "Vatican 66/page/5.xml": page(5)})
+    warehouse.ingest(texts)
+    assert works(warehouse) == ["Parma", "Vatican 66 (other)"]

@@ -141,11 +141,11 @@ def test_a_schema_names_the_levels_also_when_it_comes_later(warehouse, texts):
 def test_a_translation_is_never_taken_for_the_hebrew(tmp_path, version):
     files = {
         "merged.json": as_sefaria(
-            [["בא"], ["געקומען"]], version="merged", versions=[["Vilna [II]", ""], [version, ""]]
+            [["בא"], ["געקומען"]], version="merged", versions=[["Vilna [ed]", ""], [version, ""]]
         ),
         "merged.txt": as_sefaria_text("Teshuva 1\n\nבא", "merged").replace("וילנא", version),
         "other.json": as_sefaria([["ער איז געקומען"]], version=version),
-        "vilna.json": as_sefaria([["בא"]], version="Vilna [II]"),
+        "vilna.json": as_sefaria([["בא"]], version="Vilna [ed]"),
     }
     assert [file.name for file in find(tmp_path, files).files] == ["vilna.json"]
     for name in ("merged.json", "merged.txt"):
@@ -159,12 +159,18 @@ def test_a_translation_is_never_taken_for_the_hebrew(tmp_path, version):
         ('בא <span class="mam-kq-q">[אליו]</span> <span class="mam-kq-k">(אלו)</span> מ<sup>נ</sup>שה', {}),
         ("בא אלו [אליו] מנשה (פ)", {"categories": ["Tanakh", "Prophets"]}),
         ("בא אלו [אליו] מנשה", {"versionTitle": "Tanach with Text Only"}),
-        ("בָּ֑א אלו [אֵלָ֥יו] מְנַשֶּֽׁה׃ (ס) " + " ׀" * 8, {}),
+        ("בָּ֑א אל֥ו [אֵלָ֥יו] מְנַשֶּֽׁה׃ (ס)", {}),
     ],
 )
 def test_of_a_verse_the_written_form_counts(verse, fields):
     (document,) = read("a.json", as_sefaria([[verse]], **fields), drop_brackets=not fields).documents
     assert forms(document.text) == ["בא", "אלו", "מנשה"]
+
+
+def test_a_commentary_that_quotes_a_verse_keeps_its_brackets():
+    assert (
+        "[לא היה]" in read("a.txt", "בְּרֵאשִׁ֖ית בָּרָ֣א אֱלֹהִ֑ים. אמר רבי יצחק [לא היה] צריך להתחיל").documents[0].text
+    )
 
 
 @pytest.mark.parametrize("delimiter", ",;")

@@ -52,6 +52,10 @@ RABBI = "<choice>\n <abbr>\n <c>ר</c>\n <am>׳</am>\n </abbr>\n <expan>רבי</
         ('<w part="I">סו</w> <gap/> <w>באו</w> <w part="F">תב</w>', "סו באו תב"),
         ('<w join="right">ו</w>\n<w>כתב</w>', "וכתב"),
         ('סו-\n <lb break="no"/>פר כו¬<lb type="inWord"/>תב על־<lb/>כן', "סופר כותב על־ כן"),
+        ("בא הסו<supplied>פר אל ה</supplied>עיר", "בא הסו עיר"),
+        ("<cit><quote>ברא</quote><bibl>בראשית</bibl></cit>", "ברא"),
+        ('<app><rdg resp="#x">בא</rdg><rdg resp="#y">בה</rdg></app> רב', "בא רב"),
+        ('בא <delSpan spanTo="#e"/>לו <note><anchor xml:id="e"/></note> רב', "בא רב"),
         ("<s>בא סופר</s><s>כתב שטר</s>", "בא סופר כתב שטר"),
         ('בא <choice><seg type="qere">הנערה</seg><seg type="ketiv">הנער</seg></choice>', "בא הנער"),
         ('בא <handShift new="#h2"/>קונה <handShift medium="red"/>אני <handShift new="#h1"/>סופר', "בא סופר"),
@@ -141,6 +145,21 @@ def test_an_edition_gives_its_lemmas_or_all_its_witnesses():
 def test_the_header_says_whose_the_corrections_are(header, text):
     body = '<p>בא <subst hand="#yosef"><del>הסופר</del><add>הרב</add></subst></p>'
     assert witnesses(body, header) == {None: text}
+
+
+def test_marks_hold_in_the_order_of_the_file():
+    body = """<div n="1"><p>בא <addSpan hand="#h2" spanTo="#e"/>נוסף</p></div><anchor xml:id="e"/>
+        <div n="2"><p>רב</p></div><addSpan hand="#h2" spanTo="#f"/>
+        <div n="3"><p>נוסף <anchor xml:id="f"/>וכתב</p></div>"""
+    assert sections(read("a.xml", as_tei(body))) == [("1", "בא"), ("2", "רב"), ("3", "וכתב")]
+    body = '<head><milestone unit="chapter" n="7"/>פרק</head><p>בא</p>'
+    assert sections(read("a.xml", as_tei(body))) == [("7", "בא")]
+    assert witnesses('<p>בא <handShift new="#B"/>קונה</p>', '<handNote xml:id="B"/>') == {None: "בא"}
+
+
+def test_sigla_that_are_printed_after_their_readings():
+    body = "<p><app><rdg>בא</rdg><wit>A</wit><rdg>בה</rdg><wit>B, C</wit></app></p>"
+    assert witnesses(body) == {"A": "בא", "B": "בה", "C": "בה"}
 
 
 def test_a_later_hand_goes_on_into_the_next_chapter_and_is_named():
