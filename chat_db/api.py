@@ -23,8 +23,12 @@ from chat_db.service import publishing, study_files
 from chat_db.service.console import Console, Limits
 from chat_db.service.refresh import RefreshReport, refresh
 from chat_db.service.status import Status, status
-from chat_db.store import freshness, query
+from chat_db.store import filters, freshness, query
 from chat_db.store.database import Database
+from chat_db.store.search import LEVELS as LEVELS  # of a search
+from chat_db.store.search import Hits as Hits
+from chat_db.store.search import Query
+from chat_db.store.sqltext import identifier as identifier
 from chat_db.store.sqltext import literal as literal  # for callers who write users' text into SQL
 from chat_db.studies import KINDS, study_class
 from chat_db.studies.core import runs
@@ -100,13 +104,31 @@ class Api:
         self.catch_up()
         frame = query.run(self.database, statement)
         with self.database.read() as connection:
-            for warning in provenance.stale_behind(connection, statement, frame):
+            unknown = (
+                filters.unknown_values(connection, statement) if frame.width and frame.is_empty() else []
+            )
+            for warning in unknown + provenance.stale_behind(connection, statement, frame):
                 self.database.progress.say(f"Warning: {warning}")
         return frame
 
     def query(self, statement: str, *parameters: object, seconds: float | None = None) -> pl.DataFrame:
         """Reads the warehouse as it is, with a parameter for each `?`. It is stopped after `seconds`."""
         return query.read(self.database, statement, parameters, seconds)
+
+    def search(
+        self,
+        query: str,
+        level: str = "word",
+        prefixes: bool = False,
+        any_spelling: bool = False,
+        in_work: str | None = None,
+        where: str | None = None,
+        seconds: float | None = None,
+    ) -> Hits:
+        """Finds a word or phrase. `lines()` of the result has a row per hit, and `counts("work")` one per work."""
+        if not self.database.read_only:
+            self.catch_up()
+        return Hits(self.database, Query(query, level, prefixes, any_spelling, in_work, where), seconds)
 
     def study(self, kind: str, name: str | None = None, charts: bool = False, **options: Any) -> Result:
         """Runs a study, stores its results, and saves it for `refresh`. Charts that it has are drawn anew."""

@@ -74,3 +74,19 @@ def test_help_and_sql_load_no_learning_or_chart_library(small, arguments):
     loaded = set(re.findall(r"\| +(\w+)", done.stderr))
     assert "typer" in loaded
     assert not loaded & {"sklearn", "scipy", "matplotlib"}
+
+
+def test_search_prints_a_row_to_a_hit_and_says_the_rest_apart(warehouse, texts):
+    write(texts, {"a.txt": "אמר הַכֹּהֵן, לבית דין: כותבים"})
+    warehouse.ingest(texts)
+    done = chat_db(warehouse, "search", "בית", "דין", "--prefixes", "--format", "csv")
+    assert done.stdout.splitlines() == [
+        "work,witness,passage,before,hit,after",
+        'a,,,"אמר הַכֹּהֵן,",לבית דין,: כותבים',
+    ]
+    assert done.stderr == "1 hit in 1 of 1 work.\n"
+    assert "--prefixes --any-spelling finds 1." in chat_db(warehouse, "search", "בית דין").stdout
+    assert "Searched instead: הכהן" in chat_db(warehouse, "search", "הכיהן", "--by", "work").stdout
+    assert "1 hit" in chat_db(warehouse, "search", "-ים", "--level", "affix").stdout
+    assert "no option --prefix" in chat_db(warehouse, "search", "דין", "--prefix").stderr
+    assert "Warning: There is no work 'b'" in chat_db(warehouse, "sql", "from works where work = 'b'").stderr

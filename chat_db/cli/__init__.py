@@ -6,7 +6,7 @@ import io
 import re
 import sys
 
-from chat_db.cli import corpus, demo, service, studies, training  # noqa: F401  (each adds its commands)
+from chat_db.cli import corpus, demo, search, service, studies, training  # noqa: F401  (each adds its commands)
 from chat_db.cli.app import app
 from chat_db.errors import ChatDbError
 

@@ -1,23 +1,14 @@
 """Commands that fill and query the warehouse."""
 
 import sys
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from chat_db.cli.app import app, open_warehouse
-from chat_db.cli.terminal import say, show_ingest, show_table
+from chat_db.cli.terminal import Format, say, show_ingest, show_rows, show_table
 from chat_db.errors import ChatDbError
-
-TABLE_ROWS = 2000
-
-
-class Format(StrEnum):
-    table = "table"
-    csv = "csv"
-    json = "json"
 
 
 def _labels(pairs: list[str], **named: str | None) -> dict[str, str]:
@@ -132,12 +123,4 @@ def sql(
 
     Example: chat-db sql "select work, words from works order by words desc"
     """
-    from chat_db.outputs.text import flat, for_json
-
-    frame = open_warehouse(context).sql(sys.stdin.read() if query == "-" else query)
-    if format == Format.json:
-        typer.echo(for_json(frame).write_json())
-    elif frame.width and format == Format.csv:
-        sys.stdout.write(flat(frame).write_csv())
-    elif frame.width:
-        show_table(frame, rows=TABLE_ROWS, digits=".6g")
+    show_rows(open_warehouse(context).sql(sys.stdin.read() if query == "-" else query), format)

@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from enum import StrEnum
 from typing import TYPE_CHECKING
 
 import typer
@@ -23,6 +24,13 @@ if TYPE_CHECKING:
     from chat_db.studies.core.runs import Result
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+TABLE_ROWS = 2000
+
+
+class Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
 
 
 def say(text: str = "", *, err: bool = False) -> None:
@@ -77,6 +85,17 @@ def show_table(frame: "pl.DataFrame", title: str = "", rows: int | None = None, 
     typer.echo("\n".join(line.rstrip() for line in drawn.get().splitlines()))
     if rows is not None and len(frame) > rows:
         say(f"... and {len(frame) - rows:,} more rows")
+
+
+def show_rows(frame: "pl.DataFrame", format: Format) -> None:
+    from chat_db.outputs.text import flat, for_json
+
+    if format == Format.json:
+        typer.echo(for_json(frame).write_json())
+    elif frame.width and format == Format.csv:
+        sys.stdout.write(flat(frame).write_csv())
+    elif frame.width:
+        show_table(frame, rows=TABLE_ROWS, digits=".6g")
 
 
 def show_ingest(report: "IngestReport", rows: int | None = 40) -> None:

@@ -10,7 +10,8 @@ INTRODUCTION = """\
 
 Each recipe is a question, how to read its answer, and the query.
 It runs as it stands in any warehouse: where it needs a work or an author, it takes the longest, and
-says how to name your own. Paste one into `chat-db sql -`, or pick it in the console of `chat-db serve`, where
+says how to name your own. Where there is no answer, `or_advice` says what to change.
+Paste one into `chat-db sql -`, or pick it in the console of `chat-db serve`, where
 Hebrew is shown in the right order. [export.md](export.md) tells how to save the rows.
 
 This page is written by `python -m chat_db.cookbook` from `chat_db/cookbook/recipes.toml`.

@@ -9,6 +9,15 @@ _CONJUNCTIONS = ["ו", "ש", "ד", "וש", "וד"]
 _NUMERAL = "^ת{0,2}[קרש]?(?:[יכלמנסעפצ]?[א-ט]?|ט[וז])$"
 
 
+def listed(corrections: dict[str, str]) -> dict[str, str]:
+    entries = (
+        entry.strip(" *").partition(" ")
+        for line in wordlists.lines("abbreviations")
+        for entry in line.split("|")
+    )
+    return {short: expansion for short, _, expansion in entries if expansion} | corrections
+
+
 def expand(forms: pl.Series, corrections: dict[str, str]) -> pl.DataFrame:
     """The `form` and `expansion` of those forms that are known abbreviations."""
     entries: dict[str, tuple[str, bool]] = {}

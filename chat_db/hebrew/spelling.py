@@ -33,13 +33,17 @@ def _pairs(entry: str) -> list[tuple[str, str]]:
     return [("".join(chosen), word or "".join(pieces)) for chosen in product(*choices)]
 
 
+def listed(corrections: dict[str, str]) -> dict[str, str]:
+    """Each spelling with its word, once the scholar's corrections are made."""
+    followed = {spelling: corrections.get(word, word) for spelling, word in listed_spellings()[0].items()}
+    return followed | {word: word for word in corrections.values()} | corrections
+
+
 def unify(parsed: pl.DataFrame, corrections: dict[str, str]) -> pl.DataFrame:
     """The `spelling` and `word` of those parsed words that are usually spelled otherwise."""
-    listed, verbs = listed_spellings()
-    followed = {spelling: corrections.get(word, word) for spelling, word in listed.items()}
-    entries = followed | {word: word for word in corrections.values()} | corrections
+    _, verbs = listed_spellings()
     return (
-        look_up(parsed, entries)
+        look_up(parsed, listed(corrections))
         .filter(
             ~(pl.col("base").is_in(verbs - set(corrections)) & pl.col("clitics").str.contains("[בכלמה]$"))
         )

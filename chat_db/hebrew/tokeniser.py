@@ -51,7 +51,8 @@ _DOT, _MARKS = "[\u0307\u05c4]", f"(?:{POINTS}|[\u0300-\u036f])*"
 _IN_WORD = f"(?:{_L}{_MARKS})*"
 _OTHER_DOT = f"[אבהויל-עק-ש]{_MARKS}(?:\u05c4|\u0307{_MARKS}{_L})"
 _DOTS = [
-    *[(f"({_OTHER_DOT}{_MARKS}{_IN_WORD}){_DOT}", r"\1"), (f"{_DOT}({_MARKS}{_IN_WORD}{_OTHER_DOT})", r"\1")] * 3,
+    *[(f"({_OTHER_DOT}{_MARKS}{_IN_WORD}){_DOT}", r"\1"), (f"{_DOT}({_MARKS}{_IN_WORD}{_OTHER_DOT})", r"\1")]
+    * 3,
     (f"([גדזחטכךפףצץת]{_MARKS}){_DOT}'?", r"\1'"),
     (f"({_L}{_MARKS})\u0307'?($|[^א-ת\u0591-\u05c7])", r"\1'\2"),
 ]

@@ -14,7 +14,18 @@ from chat_db import digests, readers
 from chat_db.errors import ChatDbError
 from chat_db.hebrew import corrections
 from chat_db.hebrew.lexicon import Lexicon
-from chat_db.ingest import copies, labels, overlaps, prepare, remove, roots, sources, upkeep, vocabulary
+from chat_db.ingest import (
+    copies,
+    labels,
+    overlaps,
+    prepare,
+    query_tables,
+    remove,
+    roots,
+    sources,
+    upkeep,
+    vocabulary,
+)
 from chat_db.ingest.identity import Registry
 from chat_db.ingest.prepare import Job, Prepared
 from chat_db.ingest.report import IngestReport, by_work
@@ -147,6 +158,7 @@ class _Sync:
                 each.copy_state = copies.copy_state(each, other)
         self.labels = self.writer.finish(self.known)
         schema.set_setting(self.writer.connection, "reading", digests.reading())
+        query_tables.save(self.writer.connection, self.lexicon)
         roots.save(self.writer.connection, self.roots)
         corrections.write_templates(self.database.folder)
         self.report.notes += labels.doubts(self.labels)
@@ -251,8 +263,14 @@ class _Sync:
     def _read(self, jobs: list[Job]) -> None:
         if not jobs:
             return
-        # Edits come first, since a new file may hold their old text; and of two copies, the labelled one.
-        jobs.sort(key=lambda job: (job[0].address not in self.registry.by_address, -len(job[0].labels)))
+        # Edits come first, since a new file may hold their old text; and of two copies, the one to keep.
+        jobs.sort(
+            key=lambda job: (
+                job[0].address not in self.registry.by_address,
+                -len(job[0].labels),
+                copies.is_named_so(job[0].address),
+            )
+        )
         with (
             self.database.progress.task("Reading", sum(file.size for file, _ in jobs)) as advance,
             closing(prepare.batches(jobs)) as batches,

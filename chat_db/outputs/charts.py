@@ -11,13 +11,14 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from chat_db.files import file_stem
-from chat_db.outputs import landscapes, plots
+from chat_db.outputs import landscapes, plots, rates
 from chat_db.studies.core import exhibits
 from chat_db.studies.core.exhibits import Chart
 
 DRAWERS: dict[type[Chart], Callable[[Figure, Any], None]] = {
     exhibits.Curves: plots.curves,
     exhibits.Bars: plots.bars,
+    exhibits.Rates: rates.rates,
     exhibits.Shares: plots.shares,
     exhibits.Grid: plots.grid,
     exhibits.Strips: plots.strips,

@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from chat_db.store import fingerprints, freshness, relations
+from chat_db.store import filters, fingerprints, freshness, relations
 from chat_db.store.inputs import Inputs
 from chat_db.store.sqltext import Connection
 
@@ -19,7 +19,7 @@ About = dict[str, Any]
 def describe(connection: Connection, source: str, run_ids: list[int]) -> About:
     """The source, the corpus as it is now, and each of the runs with its state."""
     saved = {each.name: each for each in freshness.check(connection)} if run_ids else {}
-    labels = [name for name in fingerprints.columns(connection) if name not in ("document_id", "file")]
+    labels = [name for name in filters.columns(connection) if name not in ("document_id", "file")]
     digest, documents, words = fingerprints.of_texts(
         connection, Inputs(labels=labels, families=["affixes", "stems"])
     )

@@ -14,7 +14,7 @@ import polars as pl
 from chat_db.errors import ChatDbError
 from chat_db.outputs import formats, provenance
 from chat_db.outputs.export import select
-from chat_db.outputs.text import flat
+from chat_db.outputs.text import by_column, flat
 from chat_db.service.console import ADVICE, Limits
 from chat_db.store.database import Database
 from chat_db.store.query import to_frame
@@ -53,15 +53,14 @@ def answer(folder: Path, query: str, format: str | None, limits: Limits, path: P
 
 
 def _shortened(frame: pl.DataFrame) -> pl.DataFrame:
-    def cut(texts: pl.Series) -> pl.Series:
-        return (texts.str.head(CELL) + "…").zip_with(texts.str.len_chars().fill_null(0) > CELL, texts)
-
-    columns = []
-    for column in frame:
+    def shorten(column: pl.Series) -> pl.Series:
         if column.dtype.is_nested() and any(len(str(value)) > CELL for value in column.to_list()):
             column = flat(column.to_frame()).to_series()
-        columns.append(cut(column) if column.dtype == pl.String else column)
-    return pl.DataFrame(columns)
+        if column.dtype != pl.String:
+            return column
+        return (column.str.head(CELL) + "…").zip_with(column.str.len_chars().fill_null(0) > CELL, column)
+
+    return by_column(frame, shorten)
 
 
 def main(exchange: Path) -> None:

@@ -4,8 +4,8 @@ import duckdb
 import polars as pl
 
 from chat_db import digests
-from chat_db.errors import ChatDbError, did_you_mean
-from chat_db.store import relations
+from chat_db.errors import ChatDbError
+from chat_db.store import filters, relations
 from chat_db.store.inputs import Inputs
 from chat_db.store.sqltext import Connection, cause, identifier, literal
 
@@ -20,63 +20,28 @@ _EXPANSIONS = (
 )
 
 
-def columns(connection: Connection) -> list[str]:
-    return list(connection.sql("from store.labels").columns)
-
-
 def documents_of(connection: Connection, name: str) -> pl.DataFrame:
     """Those of a work or a part. A wrong part is an error, and an unknown work has none."""
     try:
-        return connection.sql(f"from documents_of({literal(name)})").pl()
+        return connection.sql(f"from store.documents_named({literal(name)})").pl()
     except duckdb.InvalidInputException as error:
-        works = connection.sql("select work from works").pl()["work"]
-        hint = f" {did_you_mean(name.partition('@')[0], works)}" * cause(error).startswith("There is no work")
-        raise ChatDbError(cause(error) + hint) from error
+        raise ChatDbError(cause(error)) from error
 
 
 def selection(connection: Connection, inputs: Inputs) -> str:
-    """A query for the labels of the documents. The connection loses its access to files."""
-    if connection.execute("select current_setting('enable_external_access')").fetchall()[0][0]:
-        connection.execute("set enable_external_access = false")  # the filter may be a colleague's
+    """A query for the labels of the documents."""
     conditions = [_WITNESSED if inputs.witnessed else "true"]
     if inputs.where:
-        conditions.append(f"document_id in ({_checked_filter(connection, inputs.where)})")
+        conditions.append(f"document_id in ({filters.documents(connection, inputs.where)})")
     if inputs.only_named:
-        named = (f"select document_id from documents_of({literal(name)})" for name in inputs.named)
+        named = (f"select document_id from store.documents_named({literal(name)})" for name in inputs.named)
         conditions.append(f"document_id in ({' union all '.join(named)})")
     return f"select * from store.labels where {' and '.join(conditions)}"
 
 
-def _checked_filter(connection: Connection, where: str) -> str:
-    query = f"select document_id from documents where ({where}\n)"
-    try:
-        if len(connection.extract_statements(query)) != 1:
-            raise ChatDbError("--where takes one condition, such as \"author = 'Rashba'\".")
-        connection.execute(f"describe {query}").fetchall()
-    except duckdb.Error as error:
-        hint = _hint(connection, where) or error
-        raise ChatDbError(f"The filter `{where}` is not valid. {hint}") from error
-    return query
-
-
-def _hint(connection: Connection, where: str) -> str | None:
-    import sqlglot
-
-    known = [*columns(connection), "text"]
-    try:
-        names = [column.name for column in sqlglot.parse_one(where, "duckdb").find_all(sqlglot.exp.Column)]
-    except sqlglot.errors.SqlglotError:
-        return None
-    unknown = next((name for name in names if name.lower() not in known), None)
-    return unknown and (
-        f"`documents` has no column '{unknown}'. {did_you_mean(unknown, known)} "
-        f"If it is a value, put it in single quotes."
-    )
-
-
 def of_texts(connection: Connection, inputs: Inputs) -> tuple[str, int, int]:
     """A digest of the texts, labels and analyses, and how many documents and tokens they are."""
-    labels = [f"labels.{identifier(name)}" for name in inputs.labels if name in columns(connection)]
+    labels = [f"labels.{identifier(name)}" for name in inputs.labels if name in filters.columns(connection)]
     families = [each for name, each in relations.families().items() if name in inputs.families]
     read = {name for each in families for name in each.columns.get("analysis", " ".join(ANALYSES)).split()}
     parts = ["work", "witness", "labels.passage", "digest", *labels]

@@ -78,20 +78,26 @@ def _execute(connection: Connection, query: str) -> pl.DataFrame:
 
 def read(database: Database, query: str, parameters: Sequence[object], seconds: float | None) -> pl.DataFrame:
     with database.read() as connection:
-        timer = threading.Timer(seconds or threading.TIMEOUT_MAX, connection.interrupt)
-        timer.daemon = True
-        timer.start()
-        try:
-            return connection.sql(query, params=parameters or None).pl()
-        except duckdb.InterruptException as error:
-            raise ChatDbError(
-                f"The search was stopped after {seconds:g} seconds. Seek something less common, "
-                "or start `chat-db serve` with a higher --query-seconds."
-            ) from error
-        except duckdb.Error as error:
-            raise ChatDbError(cause(error)) from error
-        finally:
-            timer.cancel()
+        return limited(connection, query, parameters, seconds)
+
+
+def limited(
+    connection: Connection, query: str, parameters: Sequence[object], seconds: float | None
+) -> pl.DataFrame:
+    timer = threading.Timer(seconds or threading.TIMEOUT_MAX, connection.interrupt)
+    timer.daemon = True
+    timer.start()
+    try:
+        return connection.sql(query, params=parameters or None).pl()
+    except duckdb.InterruptException as error:
+        raise ChatDbError(
+            f"The search was stopped after {seconds:g} seconds. Seek something less common, "
+            "or start `chat-db serve` with a higher --query-seconds."
+        ) from error
+    except duckdb.Error as error:
+        raise ChatDbError(cause(error)) from error
+    finally:
+        timer.cancel()
 
 
 def run(database: Database, query: str) -> pl.DataFrame:

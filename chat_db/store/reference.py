@@ -16,6 +16,7 @@ from chat_db.store.sqltext import Connection
 
 LAYERS = {
     "corpus": "The corpus",
+    "search": "Search",
     "questions": "Questions",
     "frequencies": "Frequencies",
     "results": "Results of studies",
@@ -36,7 +37,7 @@ all runs, by `run_id`. The schema `store` is chat-db's own, and may change betwe
 """
 # Stand-ins for the required arguments of macros, to learn their columns
 _ARGUMENTS = {"n": "2", "size": "500", "passages": "null", "family": "'words'", "label": "'work'"}
-_ARGUMENTS |= {"spans": "null", "document_ids": "null"}
+_ARGUMENTS |= {"spans": "null", "document_ids": "null", "places": "null"}
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ def described(connection: Connection) -> dict[str, list[Described]]:
     groups: dict[str, list[Described]] = {title: [] for title in [*LAYERS.values(), OWN]}
     for each in sorted(found, key=lambda each: each.name):
         layer = ours[each.name].layer if each.name in ours else OWN
-        if layer != "store":
+        if not each.name.startswith("store."):
             groups.setdefault(LAYERS.get(layer, layer.capitalize()), []).append(each)
     return {title: group for title, group in groups.items() if group}
 
@@ -91,7 +92,7 @@ def _section(connection: Connection, relation: Relation) -> str:
     reads = ", ".join(f"`{name}`" for name in relations.inputs(relation.name))
     lines = [f"### `{relation.name}{relation.signature}`", "", f"{relation.description} Reads {reads}.", ""]
     lines += ["| column | type | meaning |", "|---|---|---|"]
-    for column, kind in _columns(connection, relation):
+    for column, kind in _columns(connection, relation) if relation.name != "or_advice" else [("*", "any")]:
         lines.append(f"| `{column}` | {kind.lower()} | {relations.describe_column(relation.name, column)} |")
     return "\n".join(lines) + "\n"
 
@@ -102,7 +103,9 @@ def markdown() -> str:
         for layer, title in LAYERS.items():
             parts.append(f"## {title}\n")
             parts += [
-                _section(connection, each) for each in relations.relations().values() if each.layer == layer
+                _section(connection, each)
+                for each in relations.relations().values()
+                if each.layer == layer and not each.name.startswith("store.")
             ]
     parts.append("## Families of features\n\n| family | counts |\n|---|---|")
     parts += [f"| `{name}` | {each.description} |" for name, each in relations.families().items()]

@@ -1,95 +1,88 @@
-"""A concordance that can be paged through, however common its term.
-
-The `concordance` macro finds the hits once, without context. Context is fetched only for the page shown.
-"""
+"""The search page. The hits are found once, and text is fetched only for the lines shown."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import polars as pl
+from flask import Blueprint, render_template, request
 
-from chat_db.api import Api, literal
+from chat_db.api import LEVELS, Api, Hits, identifier, literal
+from chat_db.errors import ChatDbError, did_you_mean
+from chat_db.web.site import Pages, render_results, site
 
+pages = Blueprint("search", __name__)
+
+LINES_A_PAGE = 50
 WIDTH = 7
-GAP = "…"
-
-# The grammatical patterns that `verify` shows: words as they are, and affixes around a gap, which stands
-# for any word but a function word.
-_PATTERN = """\
-with hits as (
-    select document_id, position, lead(position, {last}) over reading as last_position
-    from families.masked_words
-    window reading as (partition by document_id order by position, part)
-    qualify {fits}
-)
-select document_id, work, witness, passage, position, last_position
-from hits join documents using (document_id)
-order by work, witness, ordinal, position"""
-
-
-@dataclass(frozen=True)
-class Hits:
-    places: pl.DataFrame  # document_id, work, position, length: in reading order
-    works: pl.DataFrame  # work, hits, rate (in 10,000 words): the most hits first
-
-
-def query(term: str, level: str, width: int = WIDTH) -> str:
-    """The SQL that finds a term, in reading order."""
-    if GAP not in term:
-        return f"from concordance({literal(term)}, level := {literal(level)}, width := {width})"
-    pieces = term.split()
-    fits = " and ".join(
-        f"lead({'feature' if GAP in each else 'word'} = {literal(each)}, {step}) over reading"
-        for step, each in enumerate(pieces)
-    )
-    return _PATTERN.format(fits=fits, last=len(pieces) - 1)
-
-
-def _length(term: str) -> str:
-    """The number of tokens in a hit. For a plain word DuckDB is spared putting the hits together."""
-    if GAP in term:
-        return "(last_position - position + 1)"
-    return "1" if re.fullmatch("[-_]?[א-ת]+[-_]?", term) else "len(string_split(hit, ' '))"
+_NUMBER = r"-?[0-9]{1,15}(?:\.[0-9]{1,9})?"
 
 
 @lru_cache(maxsize=4)
-def find(warehouse: Api, stamp: object, term: str, level: str, seconds: float) -> Hits:
-    hits = f"select document_id, position, {_length(term)}::smallint as length from ({query(term, level, width=0)})"
-    found = warehouse.query(hits, seconds=seconds)
-    labels = warehouse.query("select document_id, work from documents")
-    sizes = warehouse.query("select work, words from works")
-    labels = labels.with_columns(pl.col("work").cast(pl.Enum(sizes["work"])))
-    places = found.join(labels, on="document_id", maintain_order="left")
-    counts = places.group_by("work").len("hits").with_columns(pl.col("work").cast(pl.String))
-    works = counts.join(sizes, on="work").select(
-        "work", "hits", rate=pl.col("hits") / pl.col("words") * 10_000
+def _find(warehouse: Api, stamp: object, term: str, **options: Any) -> Hits:
+    return warehouse.search(term, **options)
+
+
+def _filter(labels: pl.DataFrame, label: str, value: str) -> str | None:
+    """The page takes no SQL, as a link from another site could bring it."""
+    if not value:
+        return None
+    if label not in labels.columns:
+        raise ChatDbError(f"There is no label '{label}'. {did_you_mean(label, labels.columns)}")
+    if not labels.schema[label].is_numeric():
+        return f"{identifier(label)} in ({', '.join(literal(each.strip()) for each in value.split('|'))})"
+    if not (ends := re.fullmatch(rf"({_NUMBER})? *(\.\.)? *({_NUMBER})?", value)) or (
+        ends[3] and not ends[2]
+    ):
+        raise ChatDbError(f"The label {label} takes a number, or a range such as 1200..1500.")
+    return (
+        f"{identifier(label)} between {ends[1] or '-1e99'} and {(ends[3] or '1e99') if ends[2] else ends[1]}"
     )
-    return Hits(places, works.sort("hits", "work", descending=[True, False]))
 
 
-def lines(warehouse: Api, places: pl.DataFrame) -> list[dict]:
-    """Each place with its witness and passage, and its tokens as `before`, `hit` and `after`."""
-    if places.is_empty():
-        return []
-    spans = places.group_by("document_id").agg(
-        first=pl.col("position").min() - WIDTH, last=(pl.col("position") + pl.col("length")).max() + WIDTH
+@pages.get("/concordance")
+def concordance() -> str | tuple[str, int]:
+    given = request.args
+    term = " ".join(given.get("term", "").split())
+    options = {
+        "level": given.get("level", "word"),
+        "prefixes": bool(given.get("prefixes")),
+        "any_spelling": bool(given.get("any_spelling")),
+        "in_work": given.get("in_work", "").strip() or None,
+    }
+    warehouse = site().warehouse
+    titles = warehouse.query("select work from works order by work")["work"].to_list()
+    labels = warehouse.query(
+        "select * exclude (document_id, work, ordinal, length, file, text) from documents limit 0"
     )
-    chosen = f"document_id in ({', '.join(map(str, spans['document_id']))})"
-    near = " or ".join(
-        "(document_id = {} and position between {} and {})".format(*span) for span in spans.iter_rows()
+    form = {"term": term, "levels": LEVELS, "titles": titles, "labels": labels.columns, **options}
+    if not term:
+        return render_template("concordance.html", **form)
+    try:
+        if (work := given.get("work")) and work not in titles:
+            raise ChatDbError(f"There is no work '{work}'. {did_you_mean(work, titles)}")
+        where = _filter(labels, given.get("label", ""), given.get("value", "").strip())
+        hits = _find(
+            warehouse, warehouse.stamp(), term, **options, where=where, seconds=site().console.limits.seconds
+        )
+    except ChatDbError as error:
+        return render_template("concordance.html", **form, problem=str(error)), 400
+    chosen = {name: given[name] for name in ("work", "witness") if given.get(name)}
+    sure, doubtful = (each.filter(pl.lit(True), **chosen) for each in (hits.places, hits.possible))
+    possible = bool(given.get("possible")) or (sure.is_empty() and len(doubtful) > 0)
+    places = doubtful if possible else sure
+    paging = Pages.asked(LINES_A_PAGE, len(places))
+    conditions = " and ".join(f"{name} = {literal(value)}" for name, value in chosen.items())
+    return render_results(
+        "concordance.html",
+        **form,
+        hits=hits,
+        chosen=chosen,
+        possible=possible,
+        totals=(len(sure), len(doubtful)),
+        lines=hits.lines(places.slice(paging.offset, paging.size), WIDTH).to_dicts(),
+        counts=hits.counts("work", "witness").filter(pl.col("hits") + pl.col("possible") > 0).to_dicts(),
+        paging=paging,
+        query=hits.query.sql(possible="true" * possible, width=str(WIDTH))
+        + f"\nwhere {conditions}" * bool(chosen),
     )
-    tokens = warehouse.query(f"select document_id, position, form from tokens where {chosen} and ({near})")
-    labels = warehouse.query(f"select document_id, witness, passage from documents where {chosen}")
-    forms = {(document, position): form for document, position, form in tokens.iter_rows()}
-
-    def words(document: int, start: int, stop: int) -> str:
-        return " ".join(filter(None, (forms.get((document, position)) for position in range(start, stop))))
-
-    found = places.join(labels, on="document_id", maintain_order="left").to_dicts()
-    for line in found:
-        document, start, stop = line["document_id"], line["position"], line["position"] + line["length"]
-        line["before"] = words(document, start - WIDTH, start)
-        line["hit"] = words(document, start, stop)
-        line["after"] = words(document, stop, stop + WIDTH)
-    return found

@@ -10,7 +10,6 @@ from chat_db.api import Api
 from chat_db.errors import ChatDbError
 from chat_db.templating.bidi import is_hebrew
 from chat_db.templating.cells import Links
-from chat_db.web.concordance import GAP
 
 if TYPE_CHECKING:
     from chat_db.service.console import Console
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
 
 # The concordance of the families that are not of words
 LEVELS = {"forms": "form", "variants": "form", "stems": "stem", "affixes": "affix", "char-ngrams": "letters"}
+GAP = "…"  # in a grammatical pattern, it stands for any word but a function word
 
 
 @dataclass(frozen=True)
@@ -72,14 +72,17 @@ class PageLinks(Links):
         if column in ("document_id", "other_document_id") and isinstance(value, int) and value > 0:
             position = row.get(column.replace("document_id", "position"))
             length = len(row["hit"].split()) if isinstance(row.get("hit"), str) else None
+            if isinstance(position, int) and isinstance(row.get("last_position"), int):
+                length = row["last_position"] - position + 1
             return document_address(value, position if isinstance(position, int) else None, length)
         if column == "passage" and isinstance(row.get("document_id"), int):
             return self.of("document_id", row["document_id"], row, family)
         level = {"form": "form", "word": "word", "collocate": "word", "stem": "stem"}.get(column)
         if column in ("feature", "features") and (family := row.get("family") or family):
             level = LEVELS.get(str(family), "word")
-        is_term = level and isinstance(value, str) and (is_hebrew(value) or GAP in value)
-        return url_for("texts.concordance", term=value, level=level) if is_term else None
+        if not (level and isinstance(value, str) and (is_hebrew(value) or GAP in value)):
+            return None
+        return url_for("search.concordance", term=value, level="pattern" if GAP in value else level)
 
 
 def document_address(document_id: int, position: int | None = None, length: int | None = None) -> str:

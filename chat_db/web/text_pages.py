@@ -1,28 +1,19 @@
-"""The corpus by author and work, the reader, and the concordance."""
+"""The corpus by author and work, and the reader."""
 
 from functools import lru_cache
 
 import polars as pl
 from flask import Blueprint, abort, render_template, request
 
-from chat_db.api import Api, literal
+from chat_db.api import Api
 from chat_db.errors import did_you_mean
-from chat_db.web import concordance as finder
 from chat_db.web.reader import Text
-from chat_db.web.site import Pages, render_results, site
+from chat_db.web.site import Pages, site
 
 pages = Blueprint("texts", __name__)
 
 DOCUMENTS_A_PAGE = 100
 WORDS_A_PAGE = 1500
-LINES_A_PAGE = 50
-LEVELS = {
-    "word": "word, in any spelling",
-    "form": "exact spelling",
-    "stem": "root",
-    "affix": "prefix or suffix",
-    "letters": "letters in a word",
-}
 LABELS = "select * exclude (text) from documents where {} order by witness, ordinal"
 BUILT_IN = ("document_id", "work", "passage", "ordinal", "length")
 
@@ -38,7 +29,7 @@ def corpus() -> str:
 def work() -> str:
     name, witness = request.args["name"], request.args.get("witness")
     query = site().warehouse.query
-    labels = query(LABELS.format("document_id in (select document_id from documents_of(?))"), name)
+    labels = query(LABELS.format("document_id in (select document_id from store.documents_named(?))"), name)
     if labels.is_empty():
         abort(404, f"There is no work '{name}'. {did_you_mean(name, query('from works')['work'])}")
     chosen = labels.filter(witness=witness) if witness else labels
@@ -94,26 +85,3 @@ def document(document_id: int) -> str:
         pieces=text.page(paging.offset + 1, paging.size, hit, request.args.get("length", 1, type=int)),
         paging=paging,
     )
-
-
-@pages.get("/concordance")
-def concordance() -> str:
-    term, level = " ".join(request.args.get("term", "").split()), request.args.get("level", "word")
-    if level not in LEVELS:
-        abort(400, f"There is no level '{level}'. {did_you_mean(level, LEVELS)}")
-    form = {"term": term, "level": level, "levels": LEVELS, "work": request.args.get("work")}
-    if not term:
-        return render_template("concordance.html", **form)
-    warehouse = site().warehouse
-    hits = finder.find(warehouse, warehouse.stamp(), term, level, site().console.limits.seconds)
-    places = (
-        hits.places.filter(pl.col("work").is_in(hits.works.filter(work=form["work"])["work"].to_list()))
-        if form["work"]
-        else hits.places
-    )
-    paging = Pages.asked(LINES_A_PAGE, len(places))
-    lines = finder.lines(warehouse, places.slice(paging.offset, paging.size))
-    query = finder.query(term, level)
-    if form["work"]:
-        query = f"from ({query})\nwhere work = {literal(request.args['work'])}"
-    return render_results("concordance.html", **form, hits=hits, lines=lines, paging=paging, query=query)

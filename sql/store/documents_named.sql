@@ -1,7 +1,5 @@
--- One row per document of a work, or of its part WORK@FROM..TO. Both ends are included, and either may be left
--- off; WORK@PASSAGE is that one. An end is a passage, or a division of passages: 4.1 stands for 4.1.1, 4.1.2 and so
--- on. A witness that lacks an end goes as far as the other witnesses show its passages to lie inside.
-create macro documents_of(work_name) as table
+-- One row per document of a work or part, as in documents_of; none for an unknown work.
+create macro store.documents_named(work_name) as table
     with given as (
         select work_name::varchar as name
     ),
@@ -64,8 +62,7 @@ create macro documents_of(work_name) as table
     checked as (
         select
             case
-                when name = title or not coalesce(contains(name, '@'), false) then true
-                when title is null then error(concat('There is no work ''', split_part(name, '@', 1), '''.'))
+                when name = title or title is null then true
                 when bool_or(is_ambiguous)
                     then error(concat('''', name, ''' is ambiguous: the work has such a passage in several places.'))
                 when bool_or(inside and len(ends) <= 2 and opening || closing <> '') then true

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from chat_db import Warehouse, cookbook
+from chat_db import ChatDbError, Warehouse, cookbook
 from chat_db.hebrew.tokeniser import forms
 from chat_db.store.query import to_frame
+from tests.support import write
 
 
 def answers(warehouse):
@@ -21,13 +22,27 @@ def test_the_page_is_that_of_the_recipes():
     )
 
 
-def test_every_recipe_runs_without_labels_witnesses_or_studies(tmp_path):
+def test_every_recipe_answers_or_advises_without_labels_witnesses_or_studies(tmp_path):
     (tmp_path / "only.txt").write_text('אע"פ שכתב', encoding="utf-8")
     warehouse = Warehouse(tmp_path / "warehouse")
     warehouse.ingest(tmp_path / "only.txt")
-    found = answers(warehouse)
+    found = {}
+    for recipe in cookbook.recipes():
+        try:
+            found[recipe.name] = warehouse.sql(recipe.query)
+        except ChatDbError as advice:
+            assert f"'{advice}'" in recipe.query
     assert found["phrase"]["hit"].to_list() == ['אע"פ']
-    assert all(found[name].is_empty() for name in ("keywords", "parallels", "entropy", "mistakes"))
+    assert all(map(len, found.values()))
+    assert not found.keys() & {"keywords", "parallels", "entropy", "mistakes"}
+
+
+def test_the_spellings_of_a_phrase_have_their_true_shares(warehouse, texts):
+    write(texts, {"a.txt": 'אף על פי שכתב אע"פ שאמר אף על פי כן אף על פי'})
+    warehouse.ingest(texts)
+    (query,) = (each.query for each in cookbook.recipes() if each.name == "spellings")
+    shares = warehouse.sql(query.replace("אפילו", "אף על פי")).select("form", "share")
+    assert shares.rows() == [("אף על פי", 0.75), ('אע"פ', 0.25)]
 
 
 def test_every_recipe_finds_what_is_known_of_real_texts(shared, tmp_path):
@@ -51,10 +66,10 @@ def test_every_recipe_finds_what_is_known_of_real_texts(shared, tmp_path):
         ("Rashba", 330),
         ("Rambam", 250),
     ]
-    assert {'אע"פ', "אף על פי"} <= set(found.pop("phrase")["hit"])
+    assert {'אע"פ', "אף על פי"} <= {" ".join(forms(hit)) for hit in found.pop("phrase")["hit"].unique()}
     rate = dict(found.pop("rate").select("work", "hits").iter_rows())
     assert rate["Mishnah"] == 0 < rate["midrash-haneelam"]  # a formula of the Talmud
-    assert {"כתב", "דכתיב", "שכתב"} <= set(found.pop("root").head(15)["word"])
+    assert {"כתב", "דכתיב", "שכתב"} <= set(found.pop("root").head(15)["form"])
     assert {"פשוט", "לאשתו"} & set(found.pop("neighbours").head(10)["collocate"])
     assert found.pop("keywords").filter(word="שאלת")["log_ratio"].item() > 3  # so Rashba opens his answers
     assert found.pop("formulas").filter(work="Teshuvot HaRambam")["opening"][0].startswith("שאלה ")

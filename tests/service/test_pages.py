@@ -66,7 +66,7 @@ def test_titles_and_texts_are_escaped_on_every_page(warehouse, texts, client, tm
         *(visit(client, address) for address in ("/", "/studies", "/schedule", f"/document/{document}")),
         *(visit(client, address, name=HOSTILE) for address in ("/work", "/study")),
         visit(client, "/concordance", term="זכוכית"),
-        visit(client, "/concordance", term=HOSTILE, work=HOSTILE),
+        visit(client, "/concordance", term=f"{HOSTILE} לא", in_work=HOSTILE),
         html.fromstring(client.get("/work", query_string={"name": HOSTILE + "x"}).text),
         html.fromstring(
             client.post(
@@ -91,7 +91,7 @@ def test_a_concordance_line_leads_to_its_marked_hit(warehouse, texts, client):
         ("חמר", "stem", ["בחמור"]),
         ("וד-", "affix", ["ודאמרינן"]),
         ("_סו", "letters", ["סוף"]),
-        ("כמו ב…", "word", ["כמו בחמור"]),
+        ("כמו ב…", "pattern", ["כמו בחמור"]),
     ]:
         page = visit(client, "/concordance", term=term, level=level, work="long")
         links = page.xpath("//td[@class='context hit']/a/@href")
@@ -101,7 +101,7 @@ def test_a_concordance_line_leads_to_its_marked_hit(warehouse, texts, client):
 
 def test_each_family_of_features_leads_to_its_level(client):
     assert LEVELS.keys() < relations.families().keys()
-    assert {"word", *LEVELS.values()} == text_pages.LEVELS.keys()
+    assert {"word", "pattern", *LEVELS.values()} == concordance.LEVELS.keys()
     table = pl.DataFrame(
         {"family": ["affixes", "stems", "words"], "features": [["-ים"], ["כתב"], ["by words"]]}
     )
@@ -115,9 +115,9 @@ def test_each_family_of_features_leads_to_its_level(client):
 
 
 def test_the_pages_of_a_concordance_are_the_macros_lines(warehouse, client, monkeypatch):
-    monkeypatch.setattr(text_pages, "LINES_A_PAGE", 200)
+    monkeypatch.setattr(concordance, "LINES_A_PAGE", 200)
     expected = warehouse.sql(
-        "select before, hit, after from concordance('ו', level := 'letters', width := 7) where work = 'bet'"
+        "select before, hit, after from search('ו', level := 'letters', width := 7) where work = 'bet'"
     )
     page, lines = visit(client, "/concordance", term="ו", level="letters", work="bet"), []
     while True:
@@ -128,15 +128,14 @@ def test_the_pages_of_a_concordance_are_the_macros_lines(warehouse, client, monk
         if not (following := page.xpath("//a[@rel='next']/@href")):
             break
         page = visit(client, following[0])
-    assert len(lines) > text_pages.LINES_A_PAGE
+    assert len(lines) > concordance.LINES_A_PAGE
     assert lines == expected.rows()
 
 
-def test_a_search_without_end_is_stopped(warehouse, monkeypatch):
-    endless = "select range as document_id, 1 as position from range(10000000000000) where hash(range) = 1"
-    monkeypatch.setattr(concordance, "query", lambda *_, width: endless)
+def test_a_search_without_end_is_stopped(warehouse):
+    endless = "document_id in (from range(10000000000000) where hash(range) = 1)"
     with pytest.raises(ChatDbError, match=r"stopped after 0\.5 seconds"):
-        concordance.find(warehouse, None, "לא", "word", 0.5)
+        warehouse.search("לא", where=endless, seconds=0.5)
 
 
 def test_the_readers_pages_lose_no_text(warehouse, texts):
@@ -158,7 +157,11 @@ def test_the_readers_pages_lose_no_text(warehouse, texts):
         ("/chart.svg?name=open&chart=curves&run=99", 404, "run again"),
         ("/study/download?name=open&table=99", 404, "Not Found"),
         ("/concordance?term=זכוכית", 200, "does not occur"),
-        ("/concordance?term=לא&work=nothing&page=x", 200, "does not occur"),
+        ("/concordance?term=לא&work=alif&page=x", 400, "Did you mean 'alef'"),
+        ("/concordance?term=לא&in_work=alif", 400, "Did you mean 'alef'"),
+        ("/concordance?term=לא&label=author&value=nobody", 400, "There is no author 'nobody'"),
+        ("/concordance?term=לא&label=1=1&value=x", 400, "no label"),
+        ("/concordance?term=לא|", 400, "between two words"),
         ("/concordance?term=לא&level=roots", 400, "no level"),
     ],
 )

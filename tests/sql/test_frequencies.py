@@ -224,41 +224,6 @@ def test_entropy_is_0_for_equal_use_and_1_for_a_single_witness(warehouse, texts)
     )
 
 
-@pytest.mark.parametrize(
-    ("term", "level", "sought"),
-    [
-        ("לֹא", "word", ["לא"]),
-        ("אע״פ", "word", ["אף", "על", "פי"]),
-        ("פי לא", "word", ["פי", "לא"]),
-        ("כן כן", "form", ["כן", "כן"]),
-        ("כתב", "stem", ["כתב"]),
-    ],
-)
-def test_concordance(corpus, term, level, sought):
-    warehouse, documents = corpus
-    expected = []
-    for number, d in documents.items():
-        items = (
-            [(w["position"], w[level]) for w in d["words"]]
-            if level != "form"
-            else list(enumerate(d["forms"], 1))
-        )
-        for run in runs(items, len(sought)):
-            first, last = run[0][0], run[-1][0]
-            if [item for _, item in run] == sought and not any(
-                editorial for _, editorial in d["tokens"][first:last]
-            ):
-                parts = (
-                    d["forms"][max(first - 3, 0) : first - 1],
-                    d["forms"][first - 1 : last],
-                    d["forms"][last : last + 2],
-                )
-                expected.append((number, first, *map(" ".join, parts)))
-    query = f"select document_id, position, before, hit, after from concordance('{term}', '{level}', 2)"
-    assert expected or len(sought) == 2
-    assert rows(warehouse, query) == expected
-
-
 def test_keyness(corpus):
     warehouse, documents = corpus
     a, b = (
@@ -266,7 +231,12 @@ def test_keyness(corpus):
     )
     found = rows(warehouse, "from keyness('witness', 'a', reference := 'b')")
     assert {row[0] for row in found} == set(a + b)
-    for word, target, reference, g2, _ in found:
+    for word, target, reference, g2, _, *spread in found:
+        holding = [
+            {d["work"] for d in documents.values() if d["witness"] == name and word in d["plain"]}
+            for name in "ab"
+        ]
+        assert spread[:2] == list(map(len, holding))
         rate = (a[word] + b[word]) / (a.total() + b.total())
         size = 2 * sum(
             side[word] * math.log(side[word] / side.total() / rate) for side in (a, b) if side[word]

@@ -12,6 +12,7 @@ from tests.support import prose, rows, table, write
 SPANS = """(select list(spans) from (
     select document_id as unit, document_id, 2 as first_position, 250 as last_position from documents
 ) as spans)"""
+WORDS = "(select list(words) from store.query_words('לא', 'word') as words)"
 MACROS = {
     "sample_plan": "(100)",
     "samples": "(100, whole_works := true)",
@@ -24,6 +25,16 @@ MACROS = {
     "char_ngram_frequencies": "(3)",
     "entropy_of": "(['1'])",
     "concordance": "('לא')",
+    "search": "('לא|כן ~9 *', prefixes := true)",
+    "search_places": "('כ.ת.ב', 'stem', possible := null)",
+    "printed_lines": "((select list(struct_pack(document_id, position := 2, last_position := 3)) from documents))",
+    "or_advice": "('works', 'none')",
+    "store.query_words": "('לא כן', 'word')",
+    "store.query_paths": f"({WORDS}, 'word')",
+    "store.query_steps": f"({WORDS}, 'word', true)",
+    "store.query_hits": "('לא', 'form', false, true, 'one', 'all')",
+    "store.known_name": "('a', 'work', ['a'])",
+    "store.documents_named": "('one')",
     "keyness": "('witness', 'a')",
     "collocations": "('לא')",
     "shared_passages": "('one', 'one@1..', min_words := 2)",

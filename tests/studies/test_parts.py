@@ -74,7 +74,7 @@ def test_a_part_is_its_passages(divided, name, expected):
         ("book@1..2..10", "no part"),
         ("folios@..2", "no part"),
         ("twice@1..2", "ambiguous"),
-        ("bok@1..2", "no work 'bok'"),
+        ("bok@1..2", "Did you mean 'book'"),
     ],
 )
 def test_a_wrong_part_is_an_error_and_never_nothing(divided, name, message):

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from chat_db.errors import ChatDbError, did_you_mean
 from chat_db.progress import Progress
-from chat_db.store import fingerprints
+from chat_db.store import filters, fingerprints
 from chat_db.store.inputs import Inputs
 from chat_db.store.sqltext import Connection, literal
 from chat_db.store.tables import incoming
@@ -73,6 +73,7 @@ class Corpus:
         self.works = self.query("select work from works")["work"].to_list()
         named = {name: fingerprints.documents_of(connection, name) for name in inputs.named}
         selection = fingerprints.selection(connection, inputs)
+        filters.check_values(connection, inputs.where)
         self.documents = self.query(f"{selection} order by work, witness, ordinal")
         for label in sorted(set(inputs.labels) - set(self.documents.columns)):
             hint = did_you_mean(label, self.documents.columns)
@@ -97,6 +98,7 @@ class Corpus:
             if name in authors and name not in self.works:
                 continue
             if own.is_empty():
+                name = name.partition("@")[0]
                 hint = did_you_mean(name, self.works + authors)
                 raise ChatDbError(f"There is no work{' or author' * bool(authors)} '{name}'. {hint}")
             if self.documents.join(own, on="document_id").is_empty():

@@ -42,6 +42,14 @@ class Bars(Chart):
 
 
 @dataclass(frozen=True)
+class Rates(Chart):
+    """Figures with intervals. Columns: label, rate, low, high, and points: a list of the figures behind each."""
+
+    x_label: str = ""
+    y_label: str = ""
+
+
+@dataclass(frozen=True)
 class Shares(Chart):
     """Bars that are divided to a total of 1. Columns: label, part, value."""
 

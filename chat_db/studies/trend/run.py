@@ -1,0 +1,106 @@
+"""Counts the hits in each work, and gives each value of the label its rate."""
+
+import duckdb
+import polars as pl
+
+from chat_db.errors import ChatDbError
+from chat_db.learners.rates import rates
+from chat_db.store.search import PER, Query
+from chat_db.store.sqltext import cause
+from chat_db.studies.core.corpus import Corpus, id_list
+from chat_db.studies.core.findings import Findings
+from chat_db.studies.trend import Trend
+from chat_db.wording import counted
+
+MAX_VALUES = 2000
+TOTALS = pl.col("words", "hits", "possible").sum()
+
+
+def run(study: Trend, corpus: Corpus, findings: Findings) -> None:
+    documents = _counted(study, corpus, findings)
+    works = documents.group_by("value", "work", maintain_order=True).agg(TOTALS)
+    is_of_single_texts = study.by in ("work", "witness")  # whose rates vary from document to document
+    units = (documents if is_of_single_texts else works).partition_by("value", maintain_order=True)
+    groups = [
+        (each["hits"].to_numpy().astype(float), each["words"].to_numpy().astype(float)) for each in units
+    ]
+    figures = pl.DataFrame(
+        rates(groups, not is_of_single_texts), schema=["rate", "low", "high"], orient="row"
+    )
+    table = works.group_by("value", maintain_order=True).agg(
+        TOTALS, works=pl.len(), works_with_hits=(pl.col("hits") > 0).sum()
+    )
+    table = table.hstack(figures * PER)
+    findings.add("trends", table)
+    findings.add("trend_works", works.drop("possible"))
+    findings.say(_finding(study, table))
+    if possible := table["possible"].sum():
+        findings.note(
+            f"Not counted: {counted(int(possible), 'possible hit')}, in abbreviations that were left as written."
+        )
+    if works["work"].n_unique() == 1 and not is_of_single_texts:
+        findings.note("There is one work, so the intervals speak of that work alone.")
+
+
+def _counted(study: Trend, corpus: Corpus, findings: Findings) -> pl.DataFrame:
+    """Each document's value of the label, in the values' order, with its work, words and hits."""
+    documents = corpus.documents if study.by == "witness" else corpus.one_witness_each()
+    labelled = documents.filter(pl.col("length") > 0).select(
+        "document_id", "work", words="length", value=study.by
+    )
+    if unlabelled := labelled["value"].null_count():
+        findings.note(f"Left out, with no {study.by}: {counted(unlabelled, 'document')}.")
+    labelled = _in_ranges(study, labelled.drop_nulls("value").sort("value", "work"))
+    if not 0 < labelled["value"].n_unique() <= MAX_VALUES:
+        raise ChatDbError(
+            f"A trend takes 1 to {MAX_VALUES:,} values of '{study.by}', and it has {labelled['value'].n_unique():,}."
+        )
+    asked = Query(study.query, study.level, study.prefixes, study.any_spelling)
+    try:
+        places = corpus.query(asked.sql("search_places", possible="null", among=id_list(labelled)))
+    except duckdb.InvalidInputException as error:
+        raise ChatDbError(cause(error)) from error
+    for note in places["note"].drop_nulls().head(1):
+        findings.note(note)
+    hits = (
+        places.filter(~pl.col("editorial"))
+        .group_by("document_id")
+        .agg(hits=(~pl.col("possible")).sum(), possible=pl.col("possible").sum())
+    )
+    found = labelled.join(hits, on="document_id", how="left", maintain_order="left")
+    return found.with_columns(pl.col("words", "hits", "possible").fill_null(0).cast(pl.Int64))
+
+
+def _in_ranges(study: Trend, documents: pl.DataFrame) -> pl.DataFrame:
+    value = pl.col("value")
+    if not study.step:
+        return documents.with_columns(value.cast(pl.String))
+    if not documents["value"].dtype.is_numeric():
+        raise ChatDbError(
+            f"--step needs numbers, and '{study.by}' has text. Correct its labels, or leave --step out."
+        )
+    start = (value // study.step * study.step).cast(pl.Int64)
+    return documents.with_columns(value=pl.format("{} to {}", start, start + study.step - 1))
+
+
+def _finding(study: Trend, table: pl.DataFrame) -> str:
+    def described(row: dict) -> str:
+        figures = f"{row['rate']:.2f} (95% interval {row['low']:.2f} to {row['high']:.2f})"
+        spread = f", in {row['works_with_hits']:,} of {counted(row['works'], 'work')}" * (study.by != "work")
+        return f"{figures} for {row['value']}{spread}"
+
+    if not table["hits"].sum():
+        return f"There is no sure hit of {study.query} as typed in {table['words'].sum():,} words."
+    ranked = table.sort("rate", descending=True, maintain_order=True)
+    highest, lowest = ranked.row(0, named=True), ranked.row(-1, named=True)
+    opening = f"In 10,000 words, the rate of {study.query} is"
+    if len(table) == 1:
+        return f"{opening} {described(highest)}."
+    overlap = table["low"].arg_max(), table["high"].arg_min()
+    are_apart = table["low"][overlap[0] or 0] > table["high"][overlap[1] or 0]
+    verdict = (
+        f"The intervals for {table['value'][overlap[0] or 0]} and {table['value'][overlap[1] or 0]} lie apart."
+        if are_apart
+        else "All the intervals overlap, so these texts show no clear difference."
+    )
+    return f"{opening} highest at {described(highest)}; and lowest at {described(lowest)}. {verdict}"

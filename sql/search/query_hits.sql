@@ -1,0 +1,160 @@
+-- One row per hit of a query, sure or possible, by the addresses of its words: 2048 times a token's position, and
+-- the address inside that token.
+-- @first_address Where it starts.
+-- @end_address Where the next word starts.
+-- @editorial True if it starts in a bracketed source reference or a section number.
+-- @note What was searched in place of a word that is nowhere as typed; otherwise null.
+create macro store.query_hits(query, level, prefixes, any_spelling, in_work, among) as table
+    with recursive words as materialized (
+        from store.query_words(query, level)
+    ),
+
+    steps as materialized (
+        from store.query_steps((select list(words) from words), level, prefixes)
+    ),
+
+    scope as not materialized (
+        from store.tokens
+        where
+            (in_work is null or document_id in (select own.document_id from documents_of(in_work) as own))
+            and (among::varchar = 'all' or document_id in (select unnest(try_cast(among as bigint[]))))
+    ),
+
+    met as materialized (
+        select * from scope
+        where form_id in (select steps.form_id from steps)
+    ),
+
+    nearest as (  -- a word is sought farther off only if the texts have nothing nearer
+        select item, min(remove) as remove
+        from steps
+        where not possible and form_id in (select met.form_id from met)
+        group by item
+    ),
+
+    taken as materialized (
+        select steps.*, nearest.remove > 0 as is_substitute
+        from steps
+        left join nearest on steps.item = nearest.item
+        where steps.remove <= greatest(nearest.remove, 3 * any_spelling::integer)
+    ),
+
+    substitutes as (
+        select
+            min(item) as item,
+            typed || ' is nowhere as typed. Searched instead: '
+            || array_to_string(list_sort(list_distinct(list(found)))[:8], ', ') || '.' as note
+        from taken
+        where is_substitute and not possible and form_id in (select met.form_id from met)
+        group by typed
+    ),
+
+    moves as materialized (
+        select
+            met.document_id,
+            2048 * met.position::bigint + taken.entry as address,
+            2048 * met.position::bigint + taken.exit as next_address,
+            met.editorial,
+            taken.term,
+            taken.slots,
+            taken.state,
+            taken.next_state,
+            taken.possible
+        from met
+        inner join taken on met.form_id = taken.form_id
+        union all by name
+        select  -- a phrase runs on over a source reference
+            document_id,
+            2048 * position::bigint as address,
+            2048 * (position::bigint + 1) as next_address,
+            false as possible
+        from scope
+        where editorial and exists (select 1 from steps where steps.state <> 0)
+    ),
+
+    walks (document_id, term, slots, state, first_address, end_address, editorial, possible) as (
+        select document_id, term, slots, next_state, address, next_address, editorial, possible
+        from moves
+        where state = 0
+        union
+        select
+            walks.document_id,
+            walks.term,
+            walks.slots,
+            coalesce(moves.next_state, walks.state),
+            walks.first_address,
+            moves.next_address,
+            walks.editorial,
+            walks.possible or moves.possible
+        from walks
+        inner join moves on walks.document_id = moves.document_id and walks.end_address = moves.address
+        where walks.state <> walks.slots and coalesce(moves.term = walks.term and moves.state = walks.state, true)
+    ),
+
+    phrases as materialized (
+        select document_id, term, first_address, end_address, editorial, possible
+        from walks
+        where state = slots
+        qualify row_number() over (
+            partition by document_id, term, first_address // 2048 order by possible, end_address, first_address
+        ) = 1
+    ),
+
+    gaps as (
+        select distinct term, gap from words
+        where term > 1
+    ),
+
+    neighbours as materialized (  -- in each block of 256 tokens from which the term before could reach them
+        select phrases.*, gaps.gap, phrases.first_address // 2048 // 256 + unnest([-1, 0, 1]) as block
+        from phrases
+        inner join gaps on phrases.term = gaps.term
+    ),
+
+    chains as (
+        select
+            document_id,
+            term,
+            [first_address] as starts,
+            first_address,
+            end_address,
+            first_address as lowest,
+            end_address as highest,
+            editorial,
+            possible
+        from phrases
+        where term = 1
+        union all
+        select
+            chains.document_id,
+            other.term,
+            chains.starts || [other.first_address] as starts,
+            other.first_address,
+            other.end_address,
+            least(chains.lowest, other.first_address) as lowest,
+            greatest(chains.highest, other.end_address) as highest,
+            chains.editorial and other.editorial as editorial,
+            chains.possible or other.possible as possible
+        from chains
+        inner join neighbours as other
+            on
+                chains.document_id = other.document_id
+                and chains.term + 1 = other.term
+                and chains.first_address // 2048 // 256 = other.block
+        where
+            not list_contains(chains.starts, other.first_address)
+            and greatest(chains.first_address, other.first_address) >= least(chains.end_address, other.end_address)
+            and greatest(chains.first_address, other.first_address) // 2048
+            - (least(chains.end_address, other.end_address) - 1) // 2048 <= other.gap
+    )
+
+    select
+        document_id,
+        min(lowest) as first_address,
+        max(highest) as end_address,
+        bool_and(editorial) as editorial,
+        bool_and(possible) as possible,
+        (select string_agg(note, ' ' order by item) from substitutes) as note
+    from chains
+    where term = (select max(words.term) from words)
+    group by document_id, lowest // 2048, (highest - 1) // 2048;
