@@ -1,4 +1,4 @@
-"""The learned root finder: a linear model that scores every reading of a word and keeps the best."""
+"""The learned root finder: a linear model that scores every reading of a word."""
 
 from dataclasses import dataclass, fields
 from functools import cache
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from chat_db.hebrew.features import cut_features, root_features
 from chat_db.hebrew.letters import Ints
-from chat_db.hebrew.readings import Grammar, Readings, read
+from chat_db.hebrew.readings import Grammar, Readings
 from chat_db.hebrew.wordlists import DATA
 
 WEIGHTS = DATA / "stems.npz"
@@ -31,17 +31,15 @@ class Model:
         with np.load(path) as arrays:
             return cls(Grammar(*(arrays[each.name] for each in fields(Grammar))), arrays["weights"])
 
-    def best(self, codes: Ints, sizes: Ints) -> tuple[Readings, Ints]:
-        """The readings of packed words, and the index of each word's best. The first wins a tie."""
-        readings = read(codes, sizes, self.grammar)
+    def scores(self, readings: Readings) -> Ints:
+        """The sum of the weights of each reading's features."""
         scores = np.zeros(len(readings.word), np.int16)
         for _, places in cut_features(readings):
             scores += self.weights.take(places)
         scores = scores[readings.cut]
         for _, places in root_features(readings):
             scores += self.weights.take(places)
-        ranked = (scores.astype(np.int64) << 32) - np.arange(len(scores))
-        return readings, -np.maximum.reduceat(ranked, readings.starts()) & 0xFFFFFFFF
+        return scores.astype(np.int64)
 
 
 @cache

@@ -4,11 +4,14 @@ import numpy as np
 import polars as pl
 
 from chat_db.hebrew.affixes import prefix_feature, suffix_feature
-from chat_db.hebrew.letters import LONGEST, pack, unpack
+from chat_db.hebrew.letters import LONGEST, Ints, pack, unpack
 from chat_db.hebrew.model import Model, shipped
+from chat_db.hebrew.readings import UNKNOWN_ROOT, Readings, read
+from chat_db.hebrew.reviewed import look_up_stems
 
 _BATCH = 4000  # words whose readings fit the processor's cache
 _PIECES = ("clitics", "preformative", "core", "ending", "root")
+_DECISIVE = 1 << 16  # more than the model's scores can differ by
 
 
 def parse(words: pl.Series, model: Model | None = None) -> pl.DataFrame:
@@ -18,7 +21,7 @@ def parse(words: pl.Series, model: Model | None = None) -> pl.DataFrame:
     """
     frame = words.to_frame("word")
     readable = frame.filter(pl.col("word").str.contains(f"^[א-ת]{{2,{LONGEST}}}$")).unique()
-    pieces = _pieces(readable["word"], model or shipped()).with_columns(readable["word"])
+    pieces = _overruled(_pieces(readable, model or shipped()), model or shipped())
     rootless = pl.col("root") == ""
     pieces = pieces.with_columns(preformative=pl.when(rootless).then(pl.lit("")).otherwise("preformative"))
     heads = pieces.select("clitics", "preformative").unique()
@@ -28,10 +31,18 @@ def parse(words: pl.Series, model: Model | None = None) -> pl.DataFrame:
         "clitics",
         "prefix",
         suffix=suffix_feature(pl.col("word"), _inflection_size()),
-        stem=pl.coalesce(_bare(pl.when(rootless).then("core")), "root"),
+        stem=pl.coalesce("stem", _bare(pl.when(rootless).then("core")), "root"),
     )
     parsed = frame.join(described, on="word", how="left", maintain_order="left")
     return parsed.with_columns(pl.col("clitics").fill_null(""))
+
+
+def _overruled(guessed: pl.DataFrame, model: Model) -> pl.DataFrame:
+    """The pieces with a listed `stem`. A word that the model guessed otherwise is cut again, to fit the list."""
+    listed = look_up_stems(guessed)
+    disputed = listed.join(guessed.select("word", "clitics", stem="root"), on=listed.columns, how="anti")
+    kept = guessed.join(disputed, on="word", how="anti").with_columns(stem=pl.lit(None, pl.String))
+    return pl.concat([kept, _pieces(disputed, model).with_columns(disputed["stem"])])
 
 
 def _inflection_size() -> pl.Expr:
@@ -52,13 +63,31 @@ def _bare(core: pl.Expr) -> pl.Expr:
     return pl.when(short.str.len_chars() >= 3).then(short).otherwise(core)
 
 
-def _pieces(words: pl.Series, model: Model) -> pl.DataFrame:
-    codes, sizes = pack(words)
+def _pieces(words: pl.DataFrame, model: Model) -> pl.DataFrame:
+    """Each `word` cut by its best reading; if `clitics` and `stem` are given, by the best that fits them."""
+    codes, sizes = pack(words["word"])
+    given = [pack(words[name])[0] for name in ("clitics", "stem") if name in words.columns]
     pieces = np.zeros((len(_PIECES), len(words)), np.int64)
     order = np.argsort(codes)  # words that begin alike look up the same entries
     for start in range(0, len(words), _BATCH):
         batch = order[start : start + _BATCH]
-        r, best = model.best(codes[batch], sizes[batch])
+        r = read(codes[batch], sizes[batch], model.grammar)
+        scores = model.scores(r)
+        if given:
+            scores += _DECISIVE * _fit(r, *(each[batch] for each in given))
+        best = r.best(scores)
         cut = r.cut[best]
         pieces[:, batch] = r.clitics[cut], r.preformative[cut], r.core[cut], r.ending[cut], r.root[best]
-    return pl.DataFrame({name: unpack(piece) for name, piece in zip(_PIECES, pieces, strict=True)})
+    unpacked = {name: unpack(piece) for name, piece in zip(_PIECES, pieces, strict=True)}
+    return pl.DataFrame({"word": words["word"], **unpacked})
+
+
+def _fit(r: Readings, clitics: Ints, stems: Ints) -> Ints:
+    """How well each reading fits its word's particles and, less importantly, its stem.
+
+    Where no reading spells the stem (אנש in איש), the word's letters after the particles are taken as they stand.
+    """
+    word, unknown = r.word[r.cut], r.root == UNKNOWN_ROOT
+    spelled = np.where(unknown, r.core[r.cut], r.root) == stems[word]
+    plain = unknown & (r.preformative[r.cut] == 0)
+    return 4 * (r.clitics[r.cut] == clitics[word]) + 2 * spelled + (plain & ~spelled)

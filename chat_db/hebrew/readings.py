@@ -48,6 +48,11 @@ class Readings:
         """Where each word's readings begin."""
         return np.flatnonzero(np.diff(self.word[self.cut], prepend=-1))
 
+    def best(self, scores: Ints) -> Ints:
+        """The index of each word's reading with the highest score. The first wins a tie."""
+        ranked = (scores << 32) - np.arange(len(scores))
+        return -np.maximum.reduceat(ranked, self.starts()) & 0xFFFFFFFF
+
 
 def read(codes: Ints, sizes: Ints, grammar: Grammar) -> Readings:
     """All readings of words of two letters or more. Every word has at least one."""

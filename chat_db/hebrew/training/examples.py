@@ -3,7 +3,7 @@
 import math
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 import polars as pl
@@ -11,7 +11,8 @@ import polars as pl
 from chat_db.hebrew import wordlists
 from chat_db.hebrew.affixes import CLITICS
 from chat_db.hebrew.features import GENERAL, WORD
-from chat_db.hebrew.letters import LONGEST
+from chat_db.hebrew.letters import LONGEST, medial
+from chat_db.hebrew.reviewed import listed_forms
 from chat_db.hebrew.spelling import listed_spellings
 from chat_db.hebrew.training.inflections import Conjugator, particles
 from chat_db.hebrew.training.sources import Sources
@@ -19,6 +20,8 @@ from chat_db.hebrew.training.sources import Sources
 _TAKE_THE_ARTICLE = ("זה", "זו", "זאת", "אלה", "אלו", "כל")
 _FORMS_OF_A_COMMON_ROOT = 50
 _FORMS_PER_ATTESTED_FORM = 4
+_WEIGHT_OF_A_REVIEWED_FORM = 1.5
+_REPEATS_OF_A_REVIEWED_FORM = 3
 
 
 class Example(NamedTuple):
@@ -42,12 +45,14 @@ def root_counts(sources: Sources) -> dict[str, float]:
 
 
 def examples(sources: Sources, seed: int) -> pl.DataFrame:
-    """All examples. A word of data/word_roots.txt overrules what the sources say of it."""
+    """All examples. A reviewed form overrules data/word_roots.txt, and both overrule the sources."""
     rng = random.Random(seed)
     rows = [*_biblical(sources, rng), *_rabbinic(sources, rng), *_generated(sources, rng), *_listed(rng)]
     labelled = list(_labelled(rng))
     overruled = {each.word for each in labelled if each.clitics == ""}
     rows = [each for each in rows if each.word not in overruled] + labelled
+    reviewed = set(listed_forms()["word"])
+    rows = [each for each in rows if each.word not in reviewed] + list(_reviewed(root_counts(sources), rng))
     schema = {"word": str, "clitics": str, "root": str, "weight": float, "level": int, "whole": bool}
     frame = pl.DataFrame(rows, schema=schema, orient="row")
     return frame.filter(pl.col("word").str.contains(f"^[א-ת]{{2,{LONGEST}}}$"))
@@ -108,6 +113,14 @@ def _labelled(rng: random.Random) -> Iterator[Example]:
             yield from _behind(Example(word, "", root, 2.0), "noun", rng, 2)
         for each in inflected:
             yield from _behind(Example(each, "", root, 0.5), "noun", rng)
+
+
+def _reviewed(roots: Container[str], rng: random.Random) -> Iterator[Example]:
+    for word, clitics, stem in listed_forms().iter_rows():
+        whole = stem not in roots and medial(word) == clitics + stem
+        example = Example(word, clitics, stem, _WEIGHT_OF_A_REVIEWED_FORM, whole=whole)
+        for _ in range(_REPEATS_OF_A_REVIEWED_FORM):
+            yield from _behind(example, "name" if whole else "any", rng)
 
 
 def _generated(sources: Sources, rng: random.Random) -> Iterator[Example]:

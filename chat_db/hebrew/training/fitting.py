@@ -80,7 +80,7 @@ def _agrees(r: Readings, batch: pl.DataFrame, withheld: NDArray[np.bool_]) -> ND
     agrees = cut_agrees[r.cut] & root_agrees
     # A root outside the inventory is right as a core that is taken as it stands.
     unmatched = ~np.logical_or.reduceat(agrees & ~withheld, r.starts())[word]
-    spelled = _consonants(r.core)[r.cut] == root
+    spelled = (_consonants(r.core)[r.cut] == root) | (r.core[r.cut] == root)
     return (agrees & ~withheld) | (unmatched & unknown & cut_agrees[r.cut] & spelled)
 
 
