@@ -39,7 +39,10 @@ def _listed() -> tuple[dict[str, str], dict[str, int]]:
 
 
 def classify(parsed: pl.DataFrame, corrections: dict[str, bool]) -> pl.DataFrame:
-    """The parsed words with their `kind`. A listed word is parsed behind particles as it is without them."""
+    """The parsed words with their `kind`. A listed word is parsed behind particles as it is without them.
+
+    A reviewed form keeps its stem, and is no listed word behind particles that it does not have.
+    """
     listed, endings = _listed()
     corrected = {
         word: "content" if content else "function" if listed.get(word) == "function" else "other"
@@ -48,14 +51,18 @@ def classify(parsed: pl.DataFrame, corrections: dict[str, bool]) -> pl.DataFrame
     ending_size = pl.col("base").replace_strict(endings, default=None, return_dtype=pl.Int8)
     kind = pl.col("value")
     trusted = (kind == "censored") | ((kind == "function") & ~pl.col("clitics").str.contains("ה"))
-    found = look_up(parsed, listed | corrected, trusted)
+    found = (
+        look_up(parsed, listed | corrected, trusted)
+        .join(parsed.select("word", "reviewed", own_clitics="clitics"), on="word")
+        .filter(~pl.col("reviewed") | pl.col("own_clitics").str.starts_with(pl.col("clitics")))
+    )
     bare = morphology.parse(found["base"].unique()).filter(clitics="").select("stem", "suffix", base="word")
     whole = ending_size.is_not_null() & ~pl.col("word").str.contains("[\"']")
     described = found.join(bare, on="base", how="left").select(
         "word",
         kind=kind,
         whole=whole,
-        own_stem="stem",
+        own_stem=pl.when(~pl.col("reviewed")).then("stem"),
         own_prefix=prefix_feature(pl.col("clitics"), pl.lit("")),
         own_suffix=pl.when(whole).then(suffix_feature(pl.col("word"), ending_size)).otherwise("suffix"),
     )

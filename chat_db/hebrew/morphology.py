@@ -15,7 +15,7 @@ _DECISIVE = 1 << 16  # more than the model's scores can differ by
 
 
 def parse(words: pl.Series, model: Model | None = None) -> pl.DataFrame:
-    """One row per word, in order: `word`, `clitics`, `prefix`, `suffix`, `stem`.
+    """One row per word, in order: `word`, `clitics`, `prefix`, `suffix`, `stem`, and whether it is `reviewed`.
 
     An abbreviation, a single letter or a run of more than twelve has none of these.
     """
@@ -31,18 +31,20 @@ def parse(words: pl.Series, model: Model | None = None) -> pl.DataFrame:
         "clitics",
         "prefix",
         suffix=suffix_feature(pl.col("word"), _inflection_size()),
-        stem=pl.coalesce("stem", _bare(pl.when(rootless).then("core")), "root"),
+        stem=pl.coalesce("stem", _bare(pl.when(rootless).then("core")), "root").replace("", None),
+        reviewed=pl.col("stem").is_not_null(),
     )
     parsed = frame.join(described, on="word", how="left", maintain_order="left")
-    return parsed.with_columns(pl.col("clitics").fill_null(""))
+    return parsed.with_columns(pl.col("clitics").fill_null(""), pl.col("reviewed").fill_null(False))
 
 
 def _overruled(guessed: pl.DataFrame, model: Model) -> pl.DataFrame:
     """The pieces with a listed `stem`. A word that the model guessed otherwise is cut again, to fit the list."""
     listed = look_up_stems(guessed)
-    disputed = listed.join(guessed.select("word", "clitics", stem="root"), on=listed.columns, how="anti")
-    kept = guessed.join(disputed, on="word", how="anti").with_columns(stem=pl.lit(None, pl.String))
-    return pl.concat([kept, _pieces(disputed, model).with_columns(disputed["stem"])])
+    rooted = guessed.filter(pl.col("root") != "").select("word", "clitics", stem="root")
+    disputed = listed.join(rooted, on=listed.columns, how="anti")
+    pieces = pl.concat([guessed.join(disputed, on="word", how="anti"), _pieces(disputed, model)])
+    return pieces.join(listed.select("word", "stem"), on="word", how="left")
 
 
 def _inflection_size() -> pl.Expr:

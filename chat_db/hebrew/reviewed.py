@@ -13,13 +13,16 @@ _UNMISTAKABLE = 5  # letters; a shorter form may be the end of another word by c
 
 @cache
 def listed_forms() -> pl.DataFrame:
-    """One row per listed `word`, with its `clitics` and `stem`. A name is its own stem, unless it is reviewed."""
+    """One row per listed `word`, with its `clitics` and `stem`, which is empty if it has none.
+
+    A name is its own stem, unless it is also a reviewed form.
+    """
     entries = {name: ("", medial(name)) for name in wordlists.words("names") if name.isalpha()}
     for line in wordlists.lines("reviewed_forms"):
         stem, *forms = line.split()
         for form in forms:
             clitics, _, base = form.rpartition(".")
-            entries[clitics + base] = (clitics, stem)
+            entries[clitics + base] = (clitics, stem.strip("-"))
     rows = [(word, *entry) for word, entry in entries.items()]
     return pl.DataFrame(rows, schema=["word", "clitics", "stem"], orient="row")
 

@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 from collections import Counter
 from collections.abc import Container, Iterator
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from chat_db.hebrew.training.inflections import Conjugator, particles
 from chat_db.hebrew.training.sources import Sources
 
 _TAKE_THE_ARTICLE = ("זה", "זו", "זאת", "אלה", "אלו", "כל")
+_MAY_OPEN_WITH_A_PARTICLE = re.compile("[ולדשבכק]|ה.ו..|המ...")  # ה only before a participle
 _FORMS_OF_A_COMMON_ROOT = 50
 _FORMS_PER_ATTESTED_FORM = 4
 _WEIGHT_OF_A_REVIEWED_FORM = 1.5
@@ -86,8 +88,8 @@ def _biblical(sources: Sources, rng: random.Random) -> Iterator[Example]:
 def _rabbinic(sources: Sources, rng: random.Random) -> Iterator[Example]:
     for row in sources.jastrow_words.iter_rows(named=True):
         form, verb = row["form"], row["pos"] == "verb"
-        quoted_with_particle = form[0] in "ולדשבכקה" and form[0] != (row["root_norm"] or "")[:1]
-        clitics = None if quoted_with_particle and form != row["lemma"] and form[0] != "ה" else ""
+        quoted_with_particle = _MAY_OPEN_WITH_A_PARTICLE.match(form) and form[0] != (row["root_norm"] or "")[:1]
+        clitics = None if quoted_with_particle and form != row["lemma"] else ""
         weight = (1.0 if verb else 0.6) + 0.4 * math.log(int(row["count"]))
         kind = f"verb {row['language'] or 'he'}" if verb else "noun"
         yield from _behind(Example(form, clitics, row["root_norm"], weight), kind, rng)
@@ -118,7 +120,7 @@ def _labelled(rng: random.Random) -> Iterator[Example]:
 def _reviewed(roots: Container[str], rng: random.Random) -> Iterator[Example]:
     for word, clitics, stem in listed_forms().iter_rows():
         whole = stem not in roots and medial(word) == clitics + stem
-        example = Example(word, clitics, stem, _WEIGHT_OF_A_REVIEWED_FORM, whole=whole)
+        example = Example(word, clitics, stem or None, _WEIGHT_OF_A_REVIEWED_FORM, whole=whole)
         for _ in range(_REPEATS_OF_A_REVIEWED_FORM):
             yield from _behind(example, "name" if whole else "any", rng)
 
