@@ -8,8 +8,6 @@ from chat_db.hebrew import wordlists
 from chat_db.hebrew.affixes import CLITICS, splits
 from chat_db.hebrew.letters import medial
 
-_UNMISTAKABLE = 5  # letters; a shorter form may be the end of another word by chance
-
 
 @cache
 def listed_forms() -> pl.DataFrame:
@@ -30,12 +28,15 @@ def listed_forms() -> pl.DataFrame:
 def look_up_stems(guessed: pl.DataFrame) -> pl.DataFrame:
     """The `word`, `clitics` and `stem` of the words that are a listed form, bare or behind particles.
 
-    The longest form wins. Particles count if the model guessed them too, or if they are a lone ו, or if
-    the form is long and they cannot be the start of a verb (as מ and ה are in משלמים and הקדשים).
+    The longest form wins. A form may end another word by chance, as תולין does בתולין, so particles count
+    only if the model guessed them too. But ו opens hardly any root, and a guessed ד holds before a form's own.
     """
-    before = pl.col("clitics")
-    long = (pl.col("base").str.len_chars() >= _UNMISTAKABLE) & ~before.str.contains("[אק]|[מה]$")
-    safe = before.is_in(["", "ו"]) | pl.col("guessed").str.starts_with(before) | long
+    before, guess = pl.col("clitics"), pl.col("guessed")
+    safe = (
+        before.is_in(["", "ו"])
+        | guess.str.starts_with(before + pl.col("own"))
+        | (before.is_in(["ד", "וד"]) & guess.str.starts_with(before))
+    )
     listed = listed_forms().select("stem", base="word", own="clitics")
     return (
         splits(guessed["word"])

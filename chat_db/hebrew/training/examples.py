@@ -22,6 +22,7 @@ _TAKE_THE_ARTICLE = ("זה", "זו", "זאת", "אלה", "אלו", "כל")
 _MAY_OPEN_WITH_A_PARTICLE = re.compile("[ולדשבכק]|ה.ו..|המ...")  # ה only before a participle
 _FORMS_OF_A_COMMON_ROOT = 50
 _FORMS_PER_ATTESTED_FORM = 4
+_FORMS_PER_REVIEWED_FORM = 10  # of a dictionary: a form of running text says more of how common its root is
 _WEIGHT_OF_A_REVIEWED_FORM = 1.5
 _REPEATS_OF_A_REVIEWED_FORM = 3
 
@@ -43,7 +44,12 @@ def root_counts(sources: Sources) -> dict[str, float]:
     counts.update(sources.bible_words.filter(root_fits="1")["root_norm"].drop_nulls())
     counts.update(root for root, _ in _word_roots())
     counts.update({root: 100 for _, root in _common_roots()})
-    return {root: count for root, count in counts.items() if len(root) in (3, 4)}
+    in_use = Counter(listed_forms()["stem"])
+    return {
+        root: count + _FORMS_PER_REVIEWED_FORM * in_use[root]
+        for root, count in counts.items()
+        if len(root) in (3, 4)
+    }
 
 
 def examples(sources: Sources, seed: int) -> pl.DataFrame:
@@ -88,7 +94,9 @@ def _biblical(sources: Sources, rng: random.Random) -> Iterator[Example]:
 def _rabbinic(sources: Sources, rng: random.Random) -> Iterator[Example]:
     for row in sources.jastrow_words.iter_rows(named=True):
         form, verb = row["form"], row["pos"] == "verb"
-        quoted_with_particle = _MAY_OPEN_WITH_A_PARTICLE.match(form) and form[0] != (row["root_norm"] or "")[:1]
+        quoted_with_particle = (
+            _MAY_OPEN_WITH_A_PARTICLE.match(form) and form[0] != (row["root_norm"] or "")[:1]
+        )
         clitics = None if quoted_with_particle and form != row["lemma"] else ""
         weight = (1.0 if verb else 0.6) + 0.4 * math.log(int(row["count"]))
         kind = f"verb {row['language'] or 'he'}" if verb else "noun"
