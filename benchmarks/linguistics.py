@@ -5,6 +5,7 @@ python benchmarks/linguistics.py [SHARED] [--only roots,editions] [--library FOL
 
 import argparse
 import json
+import random
 import re
 import time
 from collections import Counter
@@ -96,6 +97,26 @@ def _strings(node: object) -> Iterator[str]:
 
 def sefaria_tokens(path: Path) -> pl.DataFrame:
     return tokenise(pl.Series(list(_strings(json.loads(path.read_bytes())["text"])), dtype=pl.String))
+
+
+def draw_talmud_tokens(library: Path, size: int, seed: int) -> pl.DataFrame:
+    """Tokens of the Bavli at random, to be labelled: `work`, `token` (its number there), `form`, `context`."""
+    form = pl.col("form")
+    around = [form.shift(-step) if step else "[" + form + "]" for step in range(-4, 5)]
+    tractates = [
+        sefaria_tokens(path)
+        .with_row_index("token", 1)
+        .filter(~pl.col("editorial"))
+        .select(
+            "token",
+            "form",
+            work=pl.lit(path.parents[1].name),
+            context=pl.concat_str(around, separator=" ", ignore_nulls=True),
+        )
+        for path in sorted((library / "Talmud" / "Bavli").rglob("*.json"))
+    ]
+    tokens = pl.concat(tractates).select("work", "token", "form", "context")
+    return tokens[sorted(random.Random(seed).sample(range(len(tokens)), size))]
 
 
 def in_common(one: pl.Series, other: pl.Series) -> float:
