@@ -1,10 +1,12 @@
-"""Every figure of docs/linguistics.md.
+"""Every figure of docs/linguistics.md and docs/roots.md.
 
 python benchmarks/linguistics.py [SHARED] [--only roots,editions] [--library FOLDER]
+python benchmarks/linguistics.py --library FOLDER --draw SEED     a fresh sample of the Talmud, to label
 """
 
 import argparse
 import json
+import math
 import random
 import re
 import time
@@ -17,17 +19,32 @@ import polars as pl
 from chat_db.hebrew.lexicon import Lexicon
 from chat_db.hebrew.model import Model
 from chat_db.hebrew.morphology import parse
+from chat_db.hebrew.reviewed import listed_forms
 from chat_db.hebrew.tokeniser import tokenise
 from chat_db.hebrew.training import learn
 from chat_db.hebrew.training.sources import Sources, read_tsv
 
 ROOT = Path(__file__).resolve().parents[1]
 LABELS = ROOT / "tests" / "hebrew"
+SAMPLE_SIZE = 2400  # tokens of the Talmud, of which a quarter are verbs
 Figures = Iterator[tuple[str, str]]
 
 
 def share(right: pl.Series) -> str:
     return f"{right.mean():.1%} of {len(right):,}"
+
+
+def share_with_interval(right: pl.Series) -> str:
+    """The share with Wilson's 95% interval."""
+    z, size, hits = 1.96, len(right), right.sum()
+    centre = (hits + z**2 / 2) / (size + z**2)
+    reach = z * math.sqrt(hits * (size - hits) / size + z**2 / 4) / (size + z**2)
+    return f"{share(right)} ({centre - reach:.1%} to {centre + reach:.1%})"
+
+
+def unlisted(scored: pl.DataFrame) -> pl.DataFrame:
+    """The rows whose form the list does not answer for, bare or behind particles."""
+    return scored.filter(~parse(scored["form"])["reviewed"])
 
 
 def stems_right(gold: pl.DataFrame, model: Model | None = None) -> pl.DataFrame:
@@ -51,6 +68,23 @@ def talmudic_verbs() -> pl.DataFrame:
     return table.select("form", root_norm=pl.col("roots").str.split("/")).explode("root_norm")
 
 
+def talmud_verb_tokens() -> pl.DataFrame:
+    """The verbs of the labelled sample, each with its `stem` and whether that is `right`. No stem is wrong."""
+    sample = pl.read_csv(LABELS / "talmud_tokens.tsv", separator="\t", quote_char=None)
+    stems = Lexicon.load().analyse(sample["form"].unique()).filter(part=1).select("form", "stem")
+    verbs = sample.filter(pl.col("root") != "-").join(stems, on="form")
+    return verbs.with_columns(right=pl.col("stem").eq_missing(pl.col("root")))
+
+
+def running_text(shared: Path) -> Figures:
+    verbs = talmud_verb_tokens()
+    yield "forms with a listed stem", f"{len(listed_forms()):,}"
+    yield "verb tokens of running Talmud", share_with_interval(verbs["right"])
+    yield "  not listed", share_with_interval(unlisted(verbs)["right"])
+    yield "  given no stem, as stop words", str(verbs["stem"].null_count())
+    yield "  wrong", " ".join(sorted(verbs.filter(~pl.col("right"))["form"]))
+
+
 def roots(shared: Path) -> Figures:
     sources = Sources.read(shared / "lexicon")
     seen = pl.concat([sources.bible_words["form"], sources.jastrow_words["form"]]).implode()
@@ -60,7 +94,8 @@ def roots(shared: Path) -> Figures:
     ]:
         scored = stems_right(gold)
         yield name, share(scored["right"])
-        yield "  in neither dictionary", share(scored.filter(~pl.col("form").is_in(seen))["right"])
+        yield "  not listed", share(unlisted(scored)["right"])
+        yield "  nor in a dictionary", share(unlisted(scored).filter(~pl.col("form").is_in(seen))["right"])
         yield "  given no stem, as stop words", str(scored["stem"].null_count())
 
 
@@ -74,6 +109,7 @@ def held_out(shared: Path) -> Figures:
     forms = pl.concat(scored)
     yield "Jastrow's Aramaic, held out by lemma", share(forms["right"])
     yield "  verbs alone", share(forms.filter("verb")["right"])
+    yield "  verbs that are not listed", share(unlisted(forms).filter("verb")["right"])
 
 
 def prefixes(shared: Path) -> Figures:
@@ -83,6 +119,7 @@ def prefixes(shared: Path) -> Figures:
         right=pl.col("prefixes").list.contains(pl.col("clitics"))
     )
     yield "ETCBC prefix splits", share(scored["right"])
+    yield "  not listed", share(unlisted(scored)["right"])
     yield "  forms with no prefix", share(scored.filter(pl.col("prefixes").list.max() == "")["right"])
     yield "  forms with one", share(scored.filter(pl.col("prefixes").list.min() != "")["right"])
 
@@ -115,8 +152,8 @@ def draw_talmud_tokens(library: Path, size: int, seed: int) -> pl.DataFrame:
         )
         for path in sorted((library / "Talmud" / "Bavli").rglob("*.json"))
     ]
-    tokens = pl.concat(tractates).select("work", "token", "form", "context")
-    return tokens[sorted(random.Random(seed).sample(range(len(tokens)), size))]
+    text = pl.concat(tractates).select("work", "token", "form", "context")
+    return text[sorted(random.Random(seed).sample(range(len(text)), size))]
 
 
 def in_common(one: pl.Series, other: pl.Series) -> float:
@@ -172,8 +209,30 @@ def merges(shared: Path) -> Figures:
     yield "tokens with a geresh or gershayim that are expanded", f"{expanded:.1%}"
 
 
-def speed(library: Path) -> Figures:
-    forms = pl.concat(sefaria_tokens(path)["form"].unique() for path in library.rglob("*.json")).unique()
+def library_counts(folder: Path) -> pl.DataFrame:
+    """The `form` and `count` of all the files in a folder."""
+    counts = pl.concat(sefaria_tokens(path)["form"].value_counts() for path in folder.rglob("*.json"))
+    return counts.group_by("form").sum()
+
+
+def coverage(name: str, counts: pl.DataFrame) -> Figures:
+    """Of the tokens that are written out and are no function words, those whose stem the list gives."""
+    words = Lexicon.load().analyse(counts["form"]).filter(pl.col("kind") != "function", part=1)
+    spelled = counts.join(words, on="form", how="semi").filter(pl.col("form").str.contains("^[א-ת]{2,}$"))
+    yield (
+        f"tokens of {name} that are listed",
+        f"{1 - unlisted(spelled)['count'].sum() / spelled['count'].sum():.1%}",
+    )
+
+
+def whole_library(library: Path) -> Figures:
+    counts = library_counts(library)
+    yield from speed(counts["form"].sort())
+    yield from coverage("the library", counts)
+    yield from coverage("the Bavli", library_counts(library / "Talmud" / "Bavli"))
+
+
+def speed(forms: pl.Series) -> Figures:
     for some in (forms.sample(2000, seed=0), forms):
         start = time.process_time()
         Lexicon.load().analyse(some)
@@ -181,13 +240,22 @@ def speed(library: Path) -> Figures:
 
 
 def main() -> None:
-    parts = {each.__name__: each for each in (roots, prefixes, editions, merges, held_out)}
+    parts = {each.__name__: each for each in (running_text, roots, prefixes, editions, merges, held_out)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", nargs="?", type=Path, default=ROOT.parent / "shared")
     parser.add_argument("--only", default=",".join(parts), help="some of: %(default)s")
-    parser.add_argument("--library", type=Path, help="the unpacked library.tar.xz, to time the analysis")
+    parser.add_argument("--library", type=Path, help="the unpacked library.tar.xz, for speed and coverage")
+    parser.add_argument(
+        "--draw", type=int, metavar="SEED", help="print tokens of the library's Bavli to label"
+    )
     options = parser.parse_args()
-    runs = [speed(options.library)] if options.library else []
+    if options.draw is not None:
+        if not options.library:
+            parser.error("--draw needs --library")
+        sample = draw_talmud_tokens(options.library, SAMPLE_SIZE, options.draw)
+        print(sample.write_csv(separator="\t", quote_style="never"), end="")
+        return
+    runs = [whole_library(options.library)] if options.library else []
     for figures in runs + [parts[name](options.shared) for name in options.only.split(",") if name]:
         for label, figure in figures:
             print(f"{label:<64}{figure}", flush=True)
