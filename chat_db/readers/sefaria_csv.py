@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from chat_db.errors import ChatDbError
 from chat_db.readers import sefaria_schemas, sefaria_sections
 from chat_db.readers.grids import csv_cells
 from chat_db.readers.model import Book, ReadOptions
@@ -11,7 +12,7 @@ from chat_db.readers.names import some, tidy
 from chat_db.readers.sefaria_sections import Segment
 
 _START = re.compile(
-    r'^\W*Index Title"?\s*([,;\t|]).*\n(?:\W*\n)*\W*Version Title', re.IGNORECASE | re.MULTILINE
+    r'^\W*Index\s+Title"?\s*([,;\t|]).*\n(?:\W*\n)*\W*Version\s+Title', re.IGNORECASE | re.MULTILINE
 )
 _ABOUT = ("index title", "version title", "language", "version source", "version notes")
 _REFERENCE = re.compile(r"(.*?)(?: ([0-9]+[ab]?(?::[0-9]+[ab]?)*))?")
@@ -40,6 +41,8 @@ def versions(text: str, strict: bool = True) -> list[Version]:
         title, name, language = (tidy("".join(about.get(key, [])[column : column + 1])) for key in _ABOUT[:3])
         texts = [(tidy(row[0]), row[column]) for row in rows[len(about) :] if len(row) > column]
         found += [Version(title, name, language, texts)] if title else []
+    if strict and not found:
+        raise ChatDbError("It is Sefaria's CSV, but its first row names no work. Download it again.")
     return sorted(found, key=lambda each: each.is_translation)
 
 

@@ -4,7 +4,7 @@
 -- @end_address Where the next word starts.
 -- @editorial True if it starts in a bracketed source reference or a section number.
 -- @note What was searched in place of a word that is nowhere as typed; otherwise null.
-create macro store.query_hits(query, level, prefixes, any_spelling, in_work, among) as table
+create macro store.query_hits(query, level, prefixes, any_spelling, in_work, among, dense := 1e6) as table
     with recursive words as materialized (
         from store.query_words(query, level)
     ),
@@ -20,23 +20,17 @@ create macro store.query_hits(query, level, prefixes, any_spelling, in_work, amo
             and (among::varchar = 'all' or document_id in (select unnest(try_cast(among as bigint[]))))
     ),
 
-    met as materialized (
-        select * from scope
+    counts as (
+        select form_id, count(*) as tokens from scope
         where form_id in (select steps.form_id from steps)
+        group by form_id
     ),
 
-    nearest as (  -- a word is sought farther off only if the texts have nothing nearer
-        select item, min(remove) as remove
+    taken as materialized (  -- a word is sought farther off only if the texts have nothing nearer
+        select steps.*, counts.tokens, min(remove) filter (where not possible) over (partition by item) as nearest
         from steps
-        where not possible and form_id in (select met.form_id from met)
-        group by item
-    ),
-
-    taken as materialized (
-        select steps.*, nearest.remove > 0 as is_substitute
-        from steps
-        left join nearest on steps.item = nearest.item
-        where steps.remove <= greatest(nearest.remove, 3 * any_spelling::integer)
+        inner join counts on steps.form_id = counts.form_id
+        qualify remove <= greatest(nearest, 3 * any_spelling::integer)
     ),
 
     substitutes as (
@@ -45,8 +39,66 @@ create macro store.query_hits(query, level, prefixes, any_spelling, in_work, amo
             typed || ' is nowhere as typed. Searched instead: '
             || array_to_string(list_sort(list_distinct(list(found)))[:8], ', ') || '.' as note
         from taken
-        where is_substitute and not possible and form_id in (select met.form_id from met)
+        where nearest > 0 and not possible
         group by typed
+    ),
+
+    gaps as (
+        select distinct term, gap from words
+        where term > 1
+    ),
+
+    -- Where the words of a query fit over `dense` tokens, as a star does, only those near its rarest are taken.
+    extent as (
+        select
+            count(distinct [term, next_state]) - 1 + (select coalesce(sum(gap), 0)::bigint from gaps) as reach,
+            sum(tokens) > dense and count(distinct [term, next_state]) > 1 as is_dense
+        from taken
+    ),
+
+    rarest as materialized (
+        select list(distinct form_id) as form_ids, reach
+        from taken
+        cross join extent
+        where next_state > 0 and is_dense
+        group by term, next_state, reach
+        order by sum(tokens)
+        limit 1
+    ),
+
+    near as materialized (
+        select document_id, position + unnest(range(-reach, reach + 1)) as position
+        from scope
+        inner join (select unnest(form_ids) as form_id, reach from rarest) as anchors  -- noqa: ST05
+            on scope.form_id = anchors.form_id
+    ),
+
+    nearby as (  -- a source reference puts the words farther apart
+        select document_id, position from near
+        union all
+        select scope.document_id, scope.position + unnest(range(-reach - 30, reach + 31)) as position
+        from scope
+        semi join near on scope.document_id = near.document_id and scope.position = near.position
+        cross join rarest
+        where editorial
+    ),
+
+    met as materialized (
+        select * from scope
+        where form_id in (select taken.form_id from taken) and not exists (from rarest)
+        union all
+        select scope.* from scope
+        semi join nearby on scope.document_id = nearby.document_id and scope.position = nearby.position
+        where form_id in (select taken.form_id from taken)
+    ),
+
+    checked as (
+        select
+            case
+                when count(*) <= 5e6 then true
+                else error('The query fits over five million words. Seek something less common, or in fewer works.')
+            end as is_sound
+        from met
     ),
 
     moves as materialized (
@@ -62,6 +114,7 @@ create macro store.query_hits(query, level, prefixes, any_spelling, in_work, amo
             taken.possible
         from met
         inner join taken on met.form_id = taken.form_id
+        where (select is_sound from checked)
         union all by name
         select  -- a phrase runs on over a source reference
             document_id,
@@ -98,11 +151,6 @@ create macro store.query_hits(query, level, prefixes, any_spelling, in_work, amo
         qualify row_number() over (
             partition by document_id, term, first_address // 2048 order by possible, end_address, first_address
         ) = 1
-    ),
-
-    gaps as (
-        select distinct term, gap from words
-        where term > 1
     ),
 
     neighbours as materialized (  -- in each block of 256 tokens from which the term before could reach them

@@ -62,6 +62,12 @@ def places(warehouse, query, arguments=""):
     return sorted(warehouse.query(sql).rows())
 
 
+@pytest.mark.parametrize("query", ['אע"פ * דין', "* בית", "שטר ~3 *ים ~2 אמר", 'ב"ד|שטר *'])
+def test_a_look_near_the_rarest_word_alone_misses_nothing(corpus, query):
+    call = f"from store.query_hits({literal(query)}, 'word', true, false, null, 'all', dense := {{}}) order by all"
+    assert corpus[0].query(call.format(0)).rows() == corpus[0].query(call.format(10**9)).rows() != []
+
+
 def scan(tokens, slots, level, prefixes):
     """The first and last token of each match of a phrase, whose slots are lists of patterns."""
 

@@ -27,7 +27,7 @@ MACROS = {
     "concordance": "('לא')",
     "search": "('לא|כן ~9 *', prefixes := true)",
     "search_places": "('כ.ת.ב', 'stem', possible := null)",
-    "printed_lines": "((select list(struct_pack(document_id, position := 2, last_position := 3)) from documents))",
+    "printed_lines": "((select list((document_id, 2, 3)) from documents))",
     "or_advice": "('works', 'none')",
     "store.query_words": "('לא כן', 'word')",
     "store.query_paths": f"({WORDS}, 'word')",
