@@ -7,12 +7,14 @@ import argparse
 import shutil
 import tempfile
 from collections import Counter
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from chat_db import Warehouse
+from chat_db.learners.rates import rates
 from chat_db.progress import Progress
 from chat_db.store.inputs import Inputs
 from chat_db.studies import study_class
@@ -131,6 +133,20 @@ def open_set(warehouse: Warehouse) -> None:
     print("Among five authors, its own present:", dict(outcomes[True]), "absent:", dict(outcomes[False]))
 
 
+def trend_intervals() -> None:
+    """How often the interval of `trend` covers the true rate, where works' rates are drawn around it."""
+    rng = np.random.default_rng(0)
+    for spread in (0.1, 0.5, 1, 1.5):  # the standard deviation of the works' rates, over their mean
+        covered = []
+        for rate, works, _ in product((2e-5, 3e-4, 3e-3), (1, 2, 4, 12), range(100)):
+            lengths = [np.exp(rng.normal(10, 1, size)) for size in (works, 3, 6)]
+            own = [rate * rng.gamma(spread**-2, spread**2, len(words)) for words in lengths]
+            groups = [(rng.poisson(each * words), words) for each, words in zip(own, lengths, strict=True)]
+            _, low, high = rates(groups)[0]
+            covered.append(low <= rate <= high)
+        print(f"Trend intervals at a spread of {spread}: {np.mean(covered):.1%} of {len(covered):,} cover the rate")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, default=Path(__file__).resolve().parents[2] / "shared")
@@ -142,6 +158,7 @@ def main() -> None:
         authors = load(corpora / "authors", Path(folder))
         communities(authors)
         open_set(authors)
+    trend_intervals()
 
 
 if __name__ == "__main__":

@@ -39,8 +39,9 @@ create macro store.query_hits(query, level, prefixes, any_spelling, in_work, amo
             typed || ' is nowhere as typed. Searched instead: '
             || array_to_string(list_sort(list_distinct(list(found)))[:8], ', ') || '.' as note
         from taken
-        where nearest > 0 and not possible
+        where not possible and state >= 0 and next_state > 0
         group by typed
+        having max(nearest) > 0 or (level = 'word' and not contains(typed, '*') and not bool_or(found = typed))
     ),
 
     gaps as (
