@@ -150,7 +150,8 @@ class _Sync:
         return repr((self.roots, self.known))
 
     def _finish(self) -> None:
-        left = copies.find(self.writer.connection, self.known)
+        found = copies.find(self.writer.connection, self.known)
+        left = [pair for pair in found if pair[0].address in self._everything]  # a missing file's text stays
         self.writer.drop_sources({copy.source_id for copy, _ in left})
         for copy, other in left:
             for each in [copy, *(each for each in self.known.values() if each.copy_of == copy.source_id)]:

@@ -111,6 +111,15 @@ def test_text_that_no_other_file_has_is_kept(warehouse, texts):
     assert files(warehouse) == ["a.csv", "b.csv", "whole.txt"]
 
 
+def test_the_text_of_a_missing_file_is_not_dropped_as_a_copy(warehouse, texts):
+    write(texts, {"part.txt": prose(1, 1500)})
+    warehouse.ingest(texts, labels={"work": "Book"})
+    (texts / "part.txt").unlink()
+    write(texts, {"whole.txt": prose(1, 6000)})
+    assert "missing" in warehouse.ingest(texts).problems[0].cause
+    assert files(warehouse) == ["part.txt", "whole.txt"]
+
+
 def test_of_two_equal_files_the_one_named_as_a_copy_is_left_out(warehouse, texts):
     write(texts, {"a - Copy.txt": prose(1), "a.txt": prose(1)})
     warehouse.ingest(texts)
