@@ -31,6 +31,20 @@ def stems(
 
 
 @train.command()
+def abbreviations(
+    folder: Annotated[Path, typer.Argument(help="A large library of texts, such as Sefaria's.")],
+    output: Annotated[Path | None, typer.Option(help="Where to write.  [default: into the package]")] = None,
+) -> None:
+    """Retrain the model that reads ambiguous abbreviations from their neighbours.
+
+    Example: chat-db train abbreviations library/
+    """
+    from chat_db.hebrew.training.abbreviations import train
+
+    show_table(train(folder, output))
+
+
+@train.command()
 def verifier(
     context: typer.Context,
     output: Annotated[Path, typer.Argument(help="The JSON file to write, for `verify --calibration`.")],

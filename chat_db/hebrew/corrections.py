@@ -12,12 +12,30 @@ from chat_db.hebrew.affixes import PREFIXES, SUFFIXES
 from chat_db.hebrew.letters import medial
 from chat_db.readers import grids
 from chat_db.readers.grids import MissingColumnError
+from chat_db.readers.names import tidy
 from chat_db.readers.storage import explained
 
 _WORD = re.compile("[א-ת]+(?:[\"'][א-ת]+)*'?")
 _MARKS = str.maketrans(dict.fromkeys("״“”„″", '"') | dict.fromkeys("׳‘’′`", "'") | {"־": "-"})
 _ANSWERS = dict.fromkeys(("", "yes", "y", "true", "1", "כן"), True)
 _ANSWERS |= dict.fromkeys(("no", "n", "false", "0", "לא"), False)
+
+
+_SCOPE = ("work", "witness", "passage", "occurrence", "position")  # further columns of abbreviations.csv
+
+
+@dataclass(frozen=True)
+class Overrule:
+    """The reading of an abbreviation in one work, or in a part of it. What is empty or 0 sets no limit."""
+
+    abbreviation: str
+    expansion: str
+    work: str
+    witness: str
+    passage: str
+    occurrence: int
+    position: int
+    source: str = field(repr=False)  # its file and line, which may change without outdating anything
 
 
 @dataclass(frozen=True)
@@ -29,6 +47,7 @@ class Corrections:
     content_words: dict[str, bool] = field(default_factory=dict)
     affix_exceptions: dict[str, tuple[str | None, str | None]] = field(default_factory=dict)
     stems: dict[str, str | None] = field(default_factory=dict)
+    overrules: list[Overrule] = field(default_factory=list)
 
 
 def _word(cell: str) -> str:
@@ -91,9 +110,9 @@ def read_corrections(folder: Path) -> Corrections:
     found = [
         (path, saved[1].lower()) for path in _tables(folder) if (saved := _SAVED_AS.fullmatch(path.name))
     ]
-    return Corrections(
-        **{name: _read([path for path, kind in found if kind == name], *_FILES[name]) for name in _FILES}
-    )
+    paths = {name: [path for path, kind in found if kind == name] for name in _FILES}
+    said = {name: _read(paths[name], *_FILES[name]) for name in _FILES}
+    return Corrections(**said, overrules=_overrules(paths["abbreviations"]))
 
 
 def strays(folder: Path) -> list[str]:
@@ -119,7 +138,9 @@ def _read(paths: list[Path], columns: tuple[str, ...], parse: Callable[..., Any]
         return f"line {line}" if path == seen_from else f"line {line} of {path.name}"
 
     for path in paths:
-        for line, (key, *cells) in _rows(path, columns):
+        for line, (key, *cells), scope in _rows(path, columns):
+            if parse is _expansion and any(scope):
+                continue
             try:
                 value = parse(_word(key), *cells)
                 if entries.setdefault(key, value) != value:
@@ -135,8 +156,40 @@ def _read(paths: list[Path], columns: tuple[str, ...], parse: Callable[..., Any]
     return entries
 
 
-def _rows(path: Path, columns: tuple[str, ...]) -> Iterator[tuple[int, list[str]]]:
-    """The line number and the wanted cells of each row under the header."""
+def _count(column: str, cell: str) -> int:
+    if cell and not re.fullmatch(r"[1-9][0-9]{0,8}(\.0+)?", cell):
+        raise ValueError(f"the {column} '{cell}' is not a whole number from 1 on")
+    return int(cell.partition(".")[0] or 0)
+
+
+def _overrules(paths: list[Path]) -> list[Overrule]:
+    found: dict[tuple, Overrule] = {}
+    for path in paths:
+        for line, (short, expansion), scope in _rows(path, _FILES["abbreviations"][0]):
+            if not any(scope):
+                continue
+            work, witness, passage, occurrence, position = scope
+            source = f"{path}, line {line}"
+            try:
+                if not work:
+                    raise ValueError("it names a place but no `work`")
+                place = (
+                    work,
+                    witness,
+                    passage,
+                    _count("occurrence", occurrence),
+                    _count("position", position),
+                )
+                row = Overrule(_word(short), _expansion(short, expansion), *place, source)
+                if (other := found.setdefault((short, *place), row)).expansion != row.expansion:
+                    raise ValueError(f"{other.source} says something else of '{short}' in that place")
+            except ValueError as fault:
+                raise ChatDbError(f"{source}: {fault}. Correct or delete the row.") from None
+    return list(found.values())
+
+
+def _rows(path: Path, columns: tuple[str, ...]) -> Iterator[tuple[int, list[str], list[str]]]:
+    """The line number, the wanted cells and the cells of _SCOPE of each row under the header."""
     try:
         with explained():
             data = path.read_bytes()
@@ -154,7 +207,7 @@ def _rows(path: Path, columns: tuple[str, ...]) -> Iterator[tuple[int, list[str]
     for row in rows:
         wanted = [_clean(row.cells.get(column, "")) for column in columns]
         if any(wanted) and not wanted[0].startswith("#"):
-            yield row.number, wanted
+            yield row.number, wanted, [tidy(row.cells.get(column, "")) for column in _SCOPE]
 
 
 def _clean(cell: str) -> str:

@@ -27,7 +27,10 @@ class Lexicon:
     @cached_property
     def fingerprint(self) -> str:
         """Changes whenever the corrections, the lists, the weights or the rules do."""
-        said = [sorted(entries.items()) for entries in vars(self.corrections).values()]
+        said = [
+            sorted(each.items()) if isinstance(each, dict) else each
+            for each in vars(self.corrections).values()
+        ]
         return digests.of_text(repr(said) + digests.of_code("hebrew"))
 
     def affixes(self) -> pl.DataFrame:
@@ -40,7 +43,23 @@ class Lexicon:
         An abbreviation may have several words. The stem is the form's; the affixes and the kind are
         the word's, so that an abbreviation and its spelled-out twin agree.
         """
-        parts = self._spelled_out(forms.cast(pl.String))
+        plain = forms.cast(pl.String).to_frame("form").with_columns(read_as=pl.lit(None, pl.String))
+        return self.analyse_as(plain).drop("read_as")
+
+    def readings(self, forms: pl.Series) -> pl.DataFrame:
+        """One row per word of each reading that an ambiguous form may have: form, reading, part, word."""
+        candidates = abbreviations.candidates(forms, self.corrections.abbreviations)
+        if candidates.is_empty():
+            return candidates.select("form", "reading", part=pl.col("reading"), word=pl.col("expansion"))
+        words = self.analyse_as(candidates.rename({"expansion": "read_as"}))
+        return words.select("form", "reading", "part", "word")
+
+    def analyse_as(self, forms: pl.DataFrame) -> pl.DataFrame:
+        """As `analyse`, for rows of a `form` and the words that it is `read_as`. Further columns are kept.
+
+        A form that is read as null has its usual reading, and one that is read as itself stays as written.
+        """
+        parts = self._spelled_out(forms)
         parsed = morphology.parse(parts["spelling"].unique())
         respelled = spelling.unify(parsed, self.corrections.spellings)
         unseen = respelled.select("word").unique().join(parsed, on="word", how="anti")
@@ -52,20 +71,20 @@ class Lexicon:
             parts.join(respelled, on="spelling", how="left", maintain_order="left")
             .with_columns(word=pl.coalesce("word", "spelling"))
             .join(words, on="word", how="left", maintain_order="left")
-            .select("form", "part", "word", stem.alias("stem"), "prefix", "suffix", "kind")
+            .select(*forms.columns, "part", "word", stem.alias("stem"), "prefix", "suffix", "kind")
         )
 
-    def _spelled_out(self, forms: pl.Series) -> pl.DataFrame:
-        expansions = abbreviations.expand(forms, self.corrections.abbreviations)
-        spelled = pl.coalesce("expansion", "form").str.split(" ")
+    def _spelled_out(self, forms: pl.DataFrame) -> pl.DataFrame:
+        expansions = abbreviations.expand(forms["form"], self.corrections.abbreviations)
+        reading = pl.coalesce("read_as", "expansion", "form")
+        spelled = reading.str.split(" ")
         return (
-            forms.to_frame("form")
-            .join(expansions, on="form", how="left", maintain_order="left")
+            forms.join(expansions, on="form", how="left", maintain_order="left")
             .select(
-                "form",
+                *forms.columns,
                 spelling=spelled,
                 part=pl.int_ranges(1, spelled.list.len() + 1, dtype=pl.Int8),
-                expanded=pl.col("expansion").is_not_null(),
+                expanded=reading != pl.col("form"),
             )
             .explode("spelling", "part")
         )

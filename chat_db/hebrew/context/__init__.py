@@ -1,0 +1,1 @@
+"""Reading an ambiguous abbreviation from its neighbours."""
