@@ -212,7 +212,8 @@ class Api:
         """Applies changed corrections, word lists and readers to the stored texts. Answers do so first."""
         if reason := self.outdated():
             self.database.progress.say(f"{reason} Bringing all texts up to date...")
-            self.ingest()
+            for note in self.ingest().unmatched:
+                self.database.progress.say(note)
 
 
 def _study_method(kind: str) -> Callable[..., Result]:

@@ -17,6 +17,9 @@ class IngestReport:
     corrections: bool = False  # whether texts already there were analysed anew
     notes: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    unmatched: list[str] = field(
+        default_factory=list
+    )  # those of the notes that are on overrules without a token
 
     @property
     def changed(self) -> bool:

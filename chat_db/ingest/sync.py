@@ -14,7 +14,18 @@ from chat_db import digests, readers
 from chat_db.errors import ChatDbError
 from chat_db.hebrew import corrections
 from chat_db.hebrew.lexicon import Lexicon
-from chat_db.ingest import copies, labels, overlaps, prepare, remove, roots, sources, upkeep, vocabulary
+from chat_db.ingest import (
+    copies,
+    labels,
+    overlaps,
+    overrules,
+    prepare,
+    remove,
+    roots,
+    sources,
+    upkeep,
+    vocabulary,
+)
 from chat_db.ingest.identity import Registry
 from chat_db.ingest.prepare import Job, Prepared
 from chat_db.ingest.report import IngestReport, by_work
@@ -72,6 +83,8 @@ class _Sync:
                 self.report.corrections = bool(self.known) and not vocabulary.is_current(
                     connection, self.lexicon
                 )
+                if not self.report.corrections:
+                    self.report.unmatched = overrules.unmatched(connection, self.lexicon.corrections)
         self.named: set[str] = set()  # the paths that the user typed
         self.digests: dict[str, str] = {}
         self.states: dict[int, str] = {}  # of each source that was met: new, changed and so on
@@ -130,7 +143,7 @@ class _Sync:
                 work = next((each for each in source.removed if each[0] != "@"), source.labels["work"])
                 note = f"'{work}' was removed and stays out. `ingest --restore` brings it back."
                 self.report.notes += [note] * (note not in self.report.notes)
-        self.report.notes += corrections.strays(self.database.folder)
+        self.report.notes += corrections.strays(self.database.folder) + self.report.unmatched
         if stored:
             works = self.labels.filter(pl.col("source_id").is_in(list(self.states)))["work"].implode()
             self.report.works = by_work(self.labels.filter(pl.col("work").is_in(works)))
@@ -146,6 +159,7 @@ class _Sync:
                 each.copy_of = other.source_id
                 each.copy_state = copies.copy_state(each, other)
         self.labels = self.writer.finish(self.known)
+        self.report.unmatched = self.writer.unmatched
         schema.set_setting(self.writer.connection, "reading", digests.reading())
         roots.save(self.writer.connection, self.roots)
         corrections.write_templates(self.database.folder)

@@ -52,8 +52,10 @@ class Vocabulary:
         self._lexicon = lexicon
         self._known = connection.sql("select form, read_as, form_id from store.forms order by form_id").pl()
         self._analysed = len(self._known)
-        if not is_current(connection, lexicon):
-            connection.execute("delete from store.forms; delete from store.words; delete from store.analyses")
+        self.is_renewed = not is_current(connection, lexicon)
+        if self.is_renewed:
+            for table in ("forms", "words", "readings", "analyses"):
+                connection.execute(f"delete from store.{table}")
             overwrite(connection, "store.affixes", lexicon.affixes())
             schema.set_setting(connection, "lexicon", lexicon.fingerprint)
             self._analysed = 0
@@ -76,18 +78,25 @@ class Vocabulary:
         added = wanted.join(new, on=keys, how="left", nulls_equal=True, maintain_order="left")["form_id"]
         return found["form_id"].fill_null(added)
 
-    def _analysed_rows(self, forms: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-        forms = forms.with_columns(analysed=pl.coalesce("read_as", "form"))
-        analyses = self._lexicon.analyse(forms["analysed"].unique()).rename({"form": "analysed"})
-        words = forms.join(analyses, on="analysed").sort("form_id", "part")
-        return _whole(words), words.drop("form", "read_as", "analysed", "stem")
+    def _analysed_rows(self, forms: pl.DataFrame) -> dict[str, pl.DataFrame]:
+        """Their rows in each table."""
+        words = self._lexicon.analyse_as(forms).sort("form_id", "part")
+        plain = forms.filter(pl.col("read_as").is_null())
+        readings = plain.join(self._lexicon.readings(plain["form"]), on="form").sort(
+            "form_id", "reading", "part"
+        )
+        return {
+            "store.forms": _whole(words),
+            "store.words": words.drop("form", "read_as", "stem"),
+            "store.readings": readings.drop("form", "read_as"),
+        }
 
     def finish(self, meanwhile: Callable[[], None]) -> None:
         """Analyses the new forms, on other threads than `meanwhile`, and then fills store.analyses."""
         with ThreadPoolExecutor(2) as pool:
             chunks = pool.map(self._analysed_rows, self._known.slice(self._analysed).iter_slices(CHUNK))
             meanwhile()
-            for forms, words in chunks:
-                append(self._connection, "store.forms", forms)
-                append(self._connection, "store.words", words)
+            for tables in chunks:
+                for table, rows in tables.items():
+                    append(self._connection, table, rows)
         self._connection.execute("insert into store.analyses from store.pending_analyses")

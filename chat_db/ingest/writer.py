@@ -8,13 +8,16 @@ import polars as pl
 from chat_db.hebrew.lexicon import Lexicon
 from chat_db.hebrew.tokeniser import tokenise
 from chat_db.ingest import labels, sources
+from chat_db.ingest.context import Context
 from chat_db.ingest.prepare import Prepared
 from chat_db.ingest.sources import Source
 from chat_db.ingest.vocabulary import Vocabulary
 from chat_db.store.sqltext import Connection
 from chat_db.store.tables import append, incoming
 
-BY_DOCUMENT = ["store.tokens", "store.texts", "store.expansions", "store.analyses", "store.sections"]
+BY_DOCUMENT = [
+    f"store.{name}" for name in ("tokens", "texts", "expansions", "overrules", "analyses", "sections")
+]
 # How a source remembers a document that was removed without its work: by what the file itself says of it
 SECTION_NAMES = """
     select source_id, document_id, concat('@', labels->>'work', '@', labels->>'witness', '@', passage) as work
@@ -26,6 +29,9 @@ class Writer:
     def __init__(self, connection: Connection, lexicon: Lexicon) -> None:
         self.connection = connection
         self.vocabulary = Vocabulary(connection, lexicon)
+        self.unmatched: list[str] = []  # once it is finished, a sentence on each overrule that has no token
+        self._context = Context(connection, self.vocabulary, lexicon.corrections)
+        self._has_overrules = bool(lexicon.corrections.overrules)
         expanded = "select distinct source_id from store.expansions join store.sections using (document_id)"
         self._expanded = set(connection.sql(expanded).pl()["source_id"])
 
@@ -67,7 +73,7 @@ class Writer:
         append(self.connection, "store.sections", rows.drop("text"))
         append(self.connection, "store.texts", rows.select("document_id", "text"))
         coded = coded.with_columns(form_id=form_ids[coded["code"].to_numpy()]).drop("code")
-        append(self.connection, "store.tokens", coded)
+        append(self.connection, "store.tokens", coded.with_columns(form_id=self._context.form_ids(coded)))
         if expansions:
             self._put_expansions(expansions)
 
@@ -130,6 +136,10 @@ class Writer:
         if len(unwanted := names.join(removed, on=["source_id", "work"], how="semi")):
             self._drop_documents(unwanted)
             table = labels.build(self.connection, known)
+
+        if self._has_overrules:
+            labels.save(self.connection, table)  # they name their tokens by the labels
+        self.unmatched = self._context.finish()
 
         def save() -> None:
             labels.save(self.connection, table)

@@ -7,7 +7,7 @@
 -- @words_digest A digest of its words and their kinds.
 -- @affixes_digest A digest of its affixes.
 -- @stem_digest A digest of its stem.
--- @read_as In such a further row, the form or forms that are analysed in its place; otherwise null.
+-- @read_as In such a further row, the words that are analysed in its place, or itself if it stays as written.
 create table store.forms (
     form_id integer not null,
     form varchar not null,

@@ -2,11 +2,7 @@
 
 import random
 
-import polars as pl
-
-from chat_db.hebrew.lexicon import Lexicon
 from chat_db.hebrew.tokeniser import forms
-from chat_db.ingest.vocabulary import Vocabulary
 from tests.support import rows, table, write
 
 PIECES = [
@@ -61,12 +57,9 @@ def test_every_token_of_any_text_leads_to_its_own_letters(warehouse, texts):
 
 def test_one_token_can_be_analysed_otherwise_than_its_form(warehouse, texts):
     write(texts, {"a.txt": 'סימן טוב מ"ט אמר מ"ט'})
+    overrules = 'abbreviation,expansion,work,position\nמ"ט,,a,3\nמ"ט,מאי טעמא,a,5\n'
+    write(warehouse.folder, {"abbreviations.csv": overrules})
     warehouse.ingest(texts)
-    with warehouse.database.write() as connection:
-        vocabulary = Vocabulary(connection, Lexicon.load())
-        (number,) = vocabulary.numbers(pl.Series(['מ"ט']), read_as=pl.Series(["מאי טעמא"]))
-        connection.execute(f"update store.tokens set form_id = {number} where position = 5")
-        vocabulary.finish(lambda: None)
     for last in ("טעמא", "טעם"):
         assert rows(warehouse, "select string_agg(word, ' ' order by position, part) from words") == [
             (f'סימן טוב מ"ט אמר מאי {last}',)
