@@ -124,8 +124,8 @@ def assemble(fitted: dict[str, tuple[features.Hashes, fitting.Floats, fitting.Fl
         rows.append(np.pad(whole[kept], ((0, 0), (0, spare))).astype(np.int8))
     hashes = np.concatenate(keys)
     firsts = np.sort(np.unique(hashes, return_index=True)[1])  # a few hashes are alike by chance
-    weights = np.concatenate(rows)[firsts].T.copy()
-    return Model(np.array(list(fitted)), np.array(names), np.array(biases, np.int16), hashes[firsts], weights)
+    table = np.concatenate(rows)[firsts].T.copy()
+    return Model(np.array(list(fitted)), np.array(names), np.array(biases, np.int16), hashes[firsts], table)
 
 
 def read_labels(path: Path) -> pl.DataFrame:
