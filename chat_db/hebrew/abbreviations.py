@@ -46,8 +46,8 @@ def _prefixed() -> dict[str, str]:
     return {
         short: short[len(particle) :]
         for short, (expansion, _) in _shipped().items()
-        for particle in CLITICS[1:]
-        if short.startswith(particle)
+        for particle in (short[:size] for size in range(1, len(short)))
+        if particle in CLITICS
         and short not in ambiguous()
         and expansion.removeprefix(particle) in ambiguous().get(short[len(particle) :], ())
     }

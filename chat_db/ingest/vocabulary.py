@@ -69,7 +69,9 @@ class Vocabulary:
         """The number of each form; or, where `read_as` has a value, of that form analysed as this."""
         keys = ["form", "read_as"]
         wanted = forms.to_frame("form").with_columns(read_as=pl.lit(read_as, pl.String))
-        found = wanted.join(self._known, on=keys, how="left", nulls_equal=True, maintain_order="left")
+        is_plain = wanted["read_as"].has_nulls()
+        known = self._known if is_plain else self._known.drop_nulls("read_as")  # these are far fewer
+        found = wanted.join(known, on=keys, how="left", nulls_equal=True, maintain_order="left")
         new = found.filter(pl.col("form_id").is_null()).select(keys).unique().sort(keys)
         if new.is_empty():
             return found["form_id"]

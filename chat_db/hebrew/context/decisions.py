@@ -27,12 +27,15 @@ class Decider:
         if (new := forms.slice(len(self._forms))).is_empty():
             return
         entries = pl.DataFrame({"base": self._model.abbreviations}).with_row_index("entry")
-        listed = abbreviations.look_up(new.unique(), self._corrections).join(entries, on="base")
-        open_to_context = listed.filter(~pl.col("base").is_in(list(self._corrections)))
+        listed = abbreviations.look_up(new, self._corrections)
+        shipped_only = abbreviations.look_up(new, {}) if self._corrections else listed  # as in training
+        open_to_context = listed.join(entries, on="base").filter(
+            ~pl.col("base").is_in(list(self._corrections))
+        )
         found = new.to_frame("form").join(open_to_context, on="form", how="left", maintain_order="left")
         found = found.select("form", "clitics", pl.col("entry").cast(pl.Int16).fill_null(-1))
         self._forms = pl.concat([self._forms, found], rechunk=True)
-        self._traits = np.concatenate([self._traits, features.traits(new)], axis=1)
+        self._traits = np.concatenate([self._traits, features.traits(new, shipped_only)], axis=1)
 
     def decide(self, text: Text, forms: pl.Series) -> pl.DataFrame:
         """The `place` in the text, `form` and `read_as` of each token that is decided.

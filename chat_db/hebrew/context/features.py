@@ -52,10 +52,9 @@ def hashed_few(values: pl.Series) -> Hashes:
     return values.replace_strict(distinct, pl.Series(hashed(distinct)), return_dtype=pl.UInt32).to_numpy()
 
 
-def traits(forms: pl.Series) -> Hashes:
-    """One row for each of TRAITS, one column for each form. An abbreviation counts as its usual words."""
+def traits(forms: pl.Series, listed: pl.DataFrame) -> Hashes:
+    """One row for each of TRAITS, one column for each form. A `listed` form counts as its `expansion`."""
     form, word = pl.col("form"), pl.col("word")
-    listed = abbreviations.expand(forms.unique(), {})
     described = (
         forms.to_frame("form")
         .join(listed, on="form", how="left", maintain_order="left")

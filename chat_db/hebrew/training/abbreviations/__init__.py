@@ -73,7 +73,7 @@ def evidence(library: Library, labels: pl.DataFrame, bases: list[str]) -> Iterat
     ]
     short, taken, moved = examples.abbreviated(library, pl.concat([spelled.clear(), *phrases]))
     traits, stand_ins = (
-        features.traits(short.forms),
+        features.traits(short.forms, abbreviations.look_up(short.forms, {})),
         examples.stand_ins(library).partition_by("reading", as_dict=True),
     )
     for base, own in by_base.items():
