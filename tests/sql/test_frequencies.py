@@ -12,7 +12,7 @@ from chat_db import Warehouse
 from chat_db.hebrew.lexicon import Lexicon
 from tests.support import rows, table, write
 
-FORMS = 'לא אם כן אע"פ אף על פי אפילו אפי\' שטר השטר דאמרינן וכתבו מלכא הדברים גוי שלשה שלושה ב ע"ש'.split()  # noqa: SIM905
+FORMS = 'לא אם כן אע"פ אף על פי אפילו אפי\' שטר השטר דאמרינן וכתבו מלכא הדברים גוי שלשה שלושה ב רש"י'.split()  # noqa: SIM905
 REFERENCE = ["דף", "ב"]
 
 
