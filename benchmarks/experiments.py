@@ -144,7 +144,9 @@ def trend_intervals() -> None:
             groups = [(rng.poisson(each * words), words) for each, words in zip(own, lengths, strict=True)]
             _, low, high = rates(groups)[0]
             covered.append(low <= rate <= high)
-        print(f"Trend intervals at a spread of {spread}: {np.mean(covered):.1%} of {len(covered):,} cover the rate")
+        print(
+            f"Trend intervals at a spread of {spread}: {np.mean(covered):.1%} of {len(covered):,} cover the rate"
+        )
 
 
 def main() -> None:
