@@ -203,10 +203,6 @@ def merges(shared: Path) -> Figures:
     false = false_merges(counts)
     yield "commonest forms that share a word", str(merged_pairs(counts)["form"].n_unique())
     yield "  with a different word", f"{len(false) / 2000:.1%} of 2,000: {' '.join(sorted(false))}"
-    marked = counts.filter(pl.col("form").str.contains("[\"']"))
-    words = Lexicon.load().analyse(marked["form"]).filter(pl.col("form") != pl.col("word"))
-    expanded = marked.join(words, on="form", how="semi")["count"].sum() / marked["count"].sum()
-    yield "tokens with a geresh or gershayim that are expanded", f"{expanded:.1%}"
 
 
 def library_counts(folder: Path) -> pl.DataFrame:

@@ -3,6 +3,7 @@
 -- @first_address Where it starts.
 -- @end_address Where the next word starts.
 -- @editorial True if it starts in a bracketed source reference or a section number.
+-- @possible True if it depends on one reading of an abbreviation. One that was read otherwise is a last resort.
 -- @note What was searched in place of a word that is nowhere as typed; otherwise null.
 create macro store.query_hits(query, level, prefixes, any_spelling, in_work, among, dense := 1e6) as table
     with recursive words as materialized (
@@ -27,7 +28,7 @@ create macro store.query_hits(query, level, prefixes, any_spelling, in_work, amo
     ),
 
     taken as materialized (  -- a word is sought farther off only if the texts have nothing nearer
-        select steps.*, counts.tokens, min(remove) filter (where not possible) over (partition by item) as nearest
+        select steps.*, counts.tokens, min(remove) filter (where doubt = 0) over (partition by item) as nearest
         from steps
         inner join counts on steps.form_id = counts.form_id
         qualify remove <= greatest(nearest, 3 * any_spelling::integer)
@@ -39,7 +40,7 @@ create macro store.query_hits(query, level, prefixes, any_spelling, in_work, amo
             typed || ' is nowhere as typed. Searched instead: '
             || array_to_string(list_sort(list_distinct(list(found)))[:8], ', ') || '.' as note
         from taken
-        where not possible and state >= 0 and next_state > 0
+        where doubt = 0 and state >= 0 and next_state > 0
         group by typed
         having max(nearest) > 0 or (level = 'word' and not contains(typed, '*') and not bool_or(found = typed))
     ),
@@ -112,7 +113,7 @@ create macro store.query_hits(query, level, prefixes, any_spelling, in_work, amo
             taken.slots,
             taken.state,
             taken.next_state,
-            taken.possible
+            taken.doubt
         from met
         inner join taken on met.form_id = taken.form_id
         where (select is_sound from checked)
@@ -121,13 +122,13 @@ create macro store.query_hits(query, level, prefixes, any_spelling, in_work, amo
             document_id,
             2048 * position::bigint as address,
             2048 * (position::bigint + 1) as next_address,
-            false as possible
+            0 as doubt
         from scope
         where editorial and exists (select 1 from steps where steps.state <> 0)
     ),
 
-    walks (document_id, term, slots, state, first_address, end_address, editorial, possible) as (
-        select document_id, term, slots, next_state, address, next_address, editorial, possible
+    walks (document_id, term, slots, state, first_address, end_address, editorial, doubt) as (
+        select document_id, term, slots, next_state, address, next_address, editorial, doubt
         from moves
         where state = 0
         union
@@ -139,18 +140,18 @@ create macro store.query_hits(query, level, prefixes, any_spelling, in_work, amo
             walks.first_address,
             moves.next_address,
             walks.editorial,
-            walks.possible or moves.possible
+            greatest(walks.doubt, moves.doubt)
         from walks
         inner join moves on walks.document_id = moves.document_id and walks.end_address = moves.address
         where walks.state <> walks.slots and coalesce(moves.term = walks.term and moves.state = walks.state, true)
     ),
 
     phrases as materialized (
-        select document_id, term, first_address, end_address, editorial, possible
+        select document_id, term, first_address, end_address, editorial, doubt
         from walks
         where state = slots
         qualify row_number() over (
-            partition by document_id, term, first_address // 2048 order by possible, end_address, first_address
+            partition by document_id, term, first_address // 2048 order by doubt, end_address, first_address
         ) = 1
     ),
 
@@ -170,7 +171,7 @@ create macro store.query_hits(query, level, prefixes, any_spelling, in_work, amo
             first_address as lowest,
             end_address as highest,
             editorial,
-            possible
+            doubt
         from phrases
         where term = 1
         union all
@@ -183,7 +184,7 @@ create macro store.query_hits(query, level, prefixes, any_spelling, in_work, amo
             least(chains.lowest, other.first_address) as lowest,
             greatest(chains.highest, other.end_address) as highest,
             chains.editorial and other.editorial as editorial,
-            chains.possible or other.possible as possible
+            greatest(chains.doubt, other.doubt) as doubt
         from chains
         inner join neighbours as other
             on
@@ -202,8 +203,9 @@ create macro store.query_hits(query, level, prefixes, any_spelling, in_work, amo
         min(lowest) as first_address,
         max(highest) as end_address,
         bool_and(editorial) as editorial,
-        bool_and(possible) as possible,
+        min(doubt) > 0 as possible,
         (select string_agg(note, ' ' order by item) from substitutes) as note
     from chains
     where term = (select max(words.term) from words)
-    group by document_id, lowest // 2048, (highest - 1) // 2048;
+    group by document_id, lowest // 2048, (highest - 1) // 2048
+    qualify min(doubt) < 2 or min(min(doubt)) over () = 2;

@@ -4,7 +4,7 @@
 -- @entry The address at which it starts in its token.
 -- @exit The address after it: 2048 is the next token.
 -- @remove 0 if it fits as typed; 1 but for final letters, 2 quotation marks, 3 an inner ו or י, 4 any; 5 otherwise.
--- @possible True if it depends on one reading of an ambiguous abbreviation.
+-- @doubt 1 if it depends on one reading of an ambiguous abbreviation, 2 if that was read otherwise; else 0.
 create macro store.query_steps(query_words, level, prefixes) as table
     with paths as materialized (
         select
@@ -26,6 +26,14 @@ create macro store.query_steps(query_words, level, prefixes) as table
         from store.query_paths(query_words, level)
     ),
 
+    readings as materialized (
+        select tokens.form_id, readings.* exclude (form_id), tokens.read_as is not null as is_decided
+        from store.readings as readings
+        inner join store.forms as undecided on readings.form_id = undecided.form_id
+        inner join store.forms as tokens on undecided.form = tokens.form
+        where level = 'word'
+    ),
+
     vocabulary as (  -- part 0 is the whole token
         select form_id, 0 as reading, 0 as part, form as text, 0 as remove from store.forms
         where level in ('form', 'letters') or (level = 'word' and form <> word)
@@ -37,8 +45,7 @@ create macro store.query_steps(query_words, level, prefixes) as table
         select form_id, 0 as reading, part, word as text, 0 as remove from store.words
         where level = 'word'
         union all
-        select form_id, reading, part, word as text, 0 as remove from store.readings
-        where level = 'word'
+        select form_id, reading, part, word as text, 0 as remove from readings
         union all
         select form_id, 0 as reading, part, unnest([prefix, suffix]) as text, 0 as remove from store.words
         where level = 'affix'
@@ -86,11 +93,11 @@ create macro store.query_steps(query_words, level, prefixes) as table
     ),
 
     ends as (
-        select form_id, 0 as reading, max(part) as last_part from store.words
+        select form_id, 0 as reading, max(part) as last_part, false as is_decided from store.words
         where part > 1
         group by all
         union all
-        select form_id, reading, max(part) as last_part from store.readings
+        select form_id, reading, max(part) as last_part, is_decided from readings
         group by all
     )
 
@@ -104,7 +111,7 @@ create macro store.query_steps(query_words, level, prefixes) as table
         measured.form_id,
         case when part <= 1 then 0 else 16 * measured.reading + part end as entry,
         case when part between 1 and ends.last_part - 1 then 16 * measured.reading + part + 1 else 2048 end as exit,
-        is_guess or measured.reading > 0 as possible,
+        case when ends.is_decided then 2 else (is_guess or measured.reading > 0)::integer end as doubt,
         min(greatest(least_remove, distance)) as remove,
         arg_min(base, distance) as found
     from measured

@@ -2,7 +2,8 @@
 -- `possible := null` it has the sure hits and the possible ones.
 -- @position Its first token.
 -- @last_position Its last token.
--- @possible True if it depends on one reading of an abbreviation that was left as written.
+-- @possible True if it depends on one reading of an abbreviation that was left as written or, where there is no other
+--   hit, of one that was read otherwise.
 create macro search_places(
     query, level := 'word', prefixes := false, any_spelling := false, possible := false, in_work := null, among := 'all'
 ) as table

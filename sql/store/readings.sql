@@ -1,5 +1,5 @@
--- One row per word of each reading that an ambiguous abbreviation may have. It holds for the tokens that context and
--- corrections left undecided, which keep this form_id.
+-- One row per word of each reading that an ambiguous abbreviation may have. The tokens that context and
+-- corrections left undecided keep this form_id.
 -- @form_id The abbreviation, with any prefix.
 -- @reading Which of its readings, from 1.
 -- @part The word's place in the reading, from 1.

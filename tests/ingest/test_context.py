@@ -203,3 +203,24 @@ def test_only_the_studies_of_an_overruled_work_go_stale(warehouse, texts):
         "with": "stale",
         "without": "current",
     }
+
+
+@pytest.mark.parametrize(
+    ("query", "work", "sure", "possible"),
+    [
+        ("מאי טעמא", None, ["argument", "spelled"], []),
+        ("יהודה מאי טעמא דרבי", None, ["argument"], []),
+        ('מ"ט', None, ["argument", "citation"], ["spelled"]),
+        ("רבי יוחנן", None, ["spelled"], ["unsure"]),
+        ("יוחנן ~2 טעמא", None, ["spelled"], []),
+        ("מאי טעמא", "citation", [], ["citation"]),
+        ("סימן מאי טעמא סעיף", None, [], ["citation"]),
+        ("סימן טעמא", None, [], []),
+    ],
+)
+def test_a_search_lists_doubtful_readings_apart(warehouse, texts, query, work, sure, possible):
+    lines = {"argument": ARGUMENT, "citation": CITATION, "unsure": UNSURE, "spelled": "רבי יוחנן מאי טעמא"}
+    ingest_rows(warehouse, texts, [{"work": name, "text": text} for name, text in lines.items()])
+    hits = warehouse.search(query, in_work=work)
+    assert (hits.places["work"].to_list(), hits.possible["work"].to_list()) == (sure, possible)
+    assert ("does not occur" in hits.summary()) == (not sure and not possible)

@@ -20,7 +20,10 @@ HERE = Path(__file__).parent
 with tarfile.open(HERE / "docs-0.1.0.tar.xz") as archive:
     PAGES = {each.name: archive.extractfile(each).read().decode() for each in archive if each.isfile()}
 DOCS = "\n".join(PAGES.values())
-REDEFINED = {"function_word_frequencies", "studies"}  # see the changelog
+# The changelog names what is redefined, and what follows the corrected stems and affixes.
+REDEFINED = {"function_word_frequencies", "studies", "affix_frequencies", "stem_frequencies"}
+ANALYSES = {"tokens", "words", "stems", "affix_languages", "aramaic_share"}
+ANALYSED = {"stem", "prefix", "suffix", "kind", "hebrew", "aramaic", "aramaic_share"}
 
 
 def blocks(language):
@@ -61,7 +64,10 @@ def test_every_row_and_column_is_as_it_was(_opened, tmp_path):
         names = {f"{schema}.{name}" for _, schema, name, *_ in tables if name not in REDEFINED}
         assert {"main.notes", "main.likely", "main.noted", "history.verdicts"} < names
         for name in names:
-            columns = ", ".join(f'"{column}"' for column in old.sql(f"from {name}").columns)
+            changed = ANALYSED if name.startswith("main.") and name[5:] in ANALYSES else set()
+            columns = ", ".join(
+                f'"{each}"' for each in old.sql(f"from {name}").columns if each not in changed
+            )
             query = f"select count(*), sum(hash(row({columns}))) from {name}"
             assert new.sql(query).fetchall() == old.sql(query).fetchall(), name
         assert new.sql("select percent(0.5), count(*) from runs where not is_latest").fetchall() == [(50, 1)]

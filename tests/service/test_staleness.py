@@ -94,7 +94,7 @@ def test_a_changed_tokeniser_or_reader_reaches_the_stored_texts(warehouse, texts
     write(texts, {"edited.txt": "דבר אחר", "new.txt": "עוד דבר"})
     release = Release(tmp_path)
     release.edit("chat_db/hebrew/tokeniser.py", r"({_L})\*+({_L})", r"({_L})[*+]+({_L})")
-    release.edit("chat_db/readers/formats.py", ".strip() for each", '.strip().removesuffix(" שלום") for each')
+    release.edit("chat_db/readers/formats.py", ".strip() for text", '.strip().removesuffix(" שלום") for text')
     query = "select string_agg(form, ' ' order by work, position) from tokens natural join documents where length < 9"
 
     assert "אמר רבפפא שלום אמ' רבהונא שלום אמר רבאשי\n" in release.run(warehouse, "sql", query)
