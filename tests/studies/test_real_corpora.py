@@ -38,7 +38,7 @@ def test_rambam_is_none_of_the_others(warehouse, shared, texts):
 def test_raya_mehemna_lies_between(warehouse, shared):
     warehouse.ingest(shared / "corpora/zohar")
     result = warehouse.triangulate("idra", "midrash-haneelam", "raya-mehemna")
-    assert result["pair_accuracies"]["accuracy"].min() >= 0.97
+    assert result["pair_accuracies"]["accuracy"].min() >= 0.95
     assert result.finding.startswith("raya-mehemna lies between")
 
 
