@@ -49,6 +49,21 @@ def test_one_books_habit_does_not_pass_for_a_communitys(warehouse, texts):
     assert "for usage and rare lie apart" in result.finding
 
 
+def test_a_printers_abbreviation_does_not_pass_for_a_difference(warehouse, texts):
+    printed = {"spelled": "רבי יוחנן", "short": 'ר"י', "other": "רבי עקיבא"}
+    lines = [
+        {"work": f"{name} {n}", "passage": passage, "community": name, "text": text}
+        for name, text in printed.items()
+        for n in range(4)
+        for passage in range(30)
+    ]
+    ingest_rows(warehouse, texts, lines)
+    result = warehouse.trend("רבי יוחנן", by="community", where="community <> 'other'")
+    assert result["trends"].select("hits", "possible").rows() == [(0, 120), (120, 0)]
+    assert "one of abbreviating" in result.finding
+    assert "for spelled and other lie apart" in warehouse.trend("רבי יוחנן", by="community").finding
+
+
 def test_years_come_in_their_order_with_one_witness_of_each_work(warehouse, texts):
     lines = [book("a", 5, year=980), book("b", 10, year=1210), book("c", 0, year=1290, witness="x")]
     ingest_rows(warehouse, texts, [*lines, {"work": "c", "year": 1290, "witness": "y", "text": "זכוכית"}])

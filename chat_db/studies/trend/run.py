@@ -21,25 +21,27 @@ def run(study: Trend, corpus: Corpus, findings: Findings) -> None:
     works = documents.group_by("value", "work", maintain_order=True).agg(TOTALS)
     is_of_single_texts = study.by in ("work", "witness")  # whose rates vary from document to document
     units = (documents if is_of_single_texts else works).partition_by("value", maintain_order=True)
-    groups = [
-        (each["hits"].to_numpy().astype(float), each["words"].to_numpy().astype(float)) for each in units
-    ]
-    figures = pl.DataFrame(
-        rates(groups, not is_of_single_texts), schema=["rate", "low", "high"], orient="row"
-    )
+    figures = _rates(units, pl.col("hits"), not is_of_single_texts)
+    ceilings = _rates(units, pl.col("hits") + pl.col("possible"), not is_of_single_texts)["high"]
     table = works.group_by("value", maintain_order=True).agg(
         TOTALS, works=pl.len(), works_with_hits=(pl.col("hits") > 0).sum()
     )
-    table = table.hstack(figures * PER)
+    table = table.hstack(figures)
     findings.add("trends", table)
     findings.add("trend_works", works.drop("possible"))
-    findings.say(_finding(study, table))
+    findings.say(_finding(study, table, ceilings))
     if possible := table["possible"].sum():
-        findings.note(
-            f"Not counted: {counted(int(possible), 'possible hit')}, in abbreviations that were left as written."
-        )
+        findings.note(f"Not counted: {counted(int(possible), 'possible hit')}, in abbreviations.")
     if works["work"].n_unique() == 1 and not is_of_single_texts:
         findings.note("There is one work, so the intervals speak of that work alone.")
+
+
+def _rates(units: list[pl.DataFrame], hits: pl.Expr, across_groups: bool) -> pl.DataFrame:
+    groups = [
+        (each.select(hits).to_series().to_numpy().astype(float), each["words"].to_numpy().astype(float))
+        for each in units
+    ]
+    return pl.DataFrame(rates(groups, across_groups), schema=["rate", "low", "high"], orient="row") * PER
 
 
 def _counted(study: Trend, corpus: Corpus, findings: Findings) -> pl.DataFrame:
@@ -83,7 +85,7 @@ def _in_ranges(study: Trend, documents: pl.DataFrame) -> pl.DataFrame:
     return documents.with_columns(value=pl.format("{} to {}", start, start + study.step - 1))
 
 
-def _finding(study: Trend, table: pl.DataFrame) -> str:
+def _finding(study: Trend, table: pl.DataFrame, ceilings: pl.Series) -> str:
     def described(row: dict) -> str:
         figures = f"{row['rate']:.2f} (95% interval {row['low']:.2f} to {row['high']:.2f})"
         spread = f", in {row['works_with_hits']:,} of {counted(row['works'], 'work')}" * (study.by != "work")
@@ -96,11 +98,15 @@ def _finding(study: Trend, table: pl.DataFrame) -> str:
     opening = f"In 10,000 words, the rate of {study.query} is"
     if len(table) == 1:
         return f"{opening} {described(highest)}."
-    overlap = table["low"].arg_max(), table["high"].arg_min()
-    are_apart = table["low"][overlap[0] or 0] > table["high"][overlap[1] or 0]
-    verdict = (
-        f"The intervals for {table['value'][overlap[0] or 0]} and {table['value'][overlap[1] or 0]} lie apart."
-        if are_apart
-        else "All the intervals overlap, so these texts show no clear difference."
-    )
-    return f"{opening} highest at {described(highest)}; and lowest at {described(lowest)}. {verdict}"
+    return f"{opening} highest at {described(highest)}; and lowest at {described(lowest)}. {_verdict(table, ceilings)}"
+
+
+def _verdict(table: pl.DataFrame, ceilings: pl.Series) -> str:
+    """`ceilings` are the upper ends of the intervals if every possible hit is a hit."""
+    above = table.row(table["low"].arg_max() or 0, named=True)
+    below = table.with_columns(high=pl.max_horizontal("high", ceilings)).sort("high").row(0, named=True)
+    if above["low"] > below["high"]:
+        return f"The intervals for {above['value']} and {below['value']} lie apart."
+    if (table["high"] < above["low"]).any():
+        return "The intervals overlap once the possible hits count, so the difference may be one of abbreviating."
+    return "All the intervals overlap, so these texts show no clear difference."
