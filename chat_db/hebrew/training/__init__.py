@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from chat_db.errors import ChatDbError
 from chat_db.hebrew.model import WEIGHTS, Model, shipped
 from chat_db.hebrew.training import grammar
 from chat_db.hebrew.training.examples import examples, root_counts
 from chat_db.hebrew.training.fitting import fit
+from chat_db.hebrew.training.saving import save_whole
 from chat_db.hebrew.training.sources import Sources
 
 _EPOCHS = 3
@@ -31,12 +31,7 @@ def train(lexicon_folder: Path, output: Path | None = None) -> pl.DataFrame:
     sources = Sources.read(lexicon_folder)
     output = output or WEIGHTS
     model = learn(sources)
-    draft = output.with_name(output.name + "~")
-    try:
-        model.save(draft)
-        draft.replace(output)
-    except OSError as problem:
-        raise ChatDbError(f"{output} cannot be written: {problem.strerror}. Name another file.") from None
+    save_whole(model.save, output)
     shipped.cache_clear()
     figures = {
         "biblical forms": len(sources.bible_words),

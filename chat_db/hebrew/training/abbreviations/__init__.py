@@ -14,6 +14,7 @@ from chat_db.hebrew.context.model import STEPS, UNLISTED, WEIGHTS, Model, shippe
 from chat_db.hebrew.training.abbreviations import examples, fitting, works
 from chat_db.hebrew.training.abbreviations.fitting import Evidence
 from chat_db.hebrew.training.abbreviations.library import Library
+from chat_db.hebrew.training.saving import save_whole
 
 LABELS = Path(__file__).parent / "labels.tsv"
 _MOST_EXAMPLES = 2500  # of one reading
@@ -146,12 +147,7 @@ def train(folder: Path, output: Path | None = None) -> pl.DataFrame:
     library = Library.read([folder], lambda title: works.use_of(title) == "training")
     output = output or WEIGHTS
     model = learn(library)
-    draft = output.with_name(output.name + "~")
-    try:
-        model.save(draft)
-        draft.replace(output)
-    except OSError as problem:
-        raise ChatDbError(f"{output} cannot be written: {problem.strerror}. Name another file.") from None
+    save_whole(model.save, output)
     shipped.cache_clear()
     figures = {
         "works": library.documents["work"].n_unique(),
