@@ -10,21 +10,12 @@ create macro collocations(term, width := 3, in_work := null) as table
         where not possible and not editorial
     ),
 
-    scope as not materialized (
-        select
-            document_id,
-            position,
-            part,
-            word
-        from words
-        where in_work is null or document_id in (select own.document_id from documents_of(in_work) as own)
-    ),
-
     totals as (
         select
             word,
             count(*) as count
-        from scope
+        from words
+        where in_work is null or document_id in (select own.document_id from documents_of(in_work) as own)
         group by word
     ),
 
@@ -37,17 +28,17 @@ create macro collocations(term, width := 3, in_work := null) as table
 
     near as (
         select
-            scope.word,
+            words.word,
             count(*) as count,
             count(distinct labels.work) as works,
             any_value(spans.note) as note
-        from scope
-        inner join spans on scope.document_id = spans.document_id and scope.position = spans.position
-        inner join store.labels as labels on scope.document_id = labels.document_id
+        from words
+        inner join spans on words.document_id = spans.document_id and words.position = spans.position
+        inner join store.labels as labels on words.document_id = labels.document_id
         where
-            2048 * scope.position::bigint + case when scope.part > 1 then scope.part else 0 end
+            2048 * words.position::bigint + case when words.part > 1 then words.part else 0 end
             not between spans.first_address and spans.end_address - 1
-        group by scope.word
+        group by words.word
     )
 
     select

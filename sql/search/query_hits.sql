@@ -14,15 +14,8 @@ create macro store.query_hits(query, level, prefixes, any_spelling, in_work, amo
         from store.query_steps((select list(words) from words), level, prefixes)
     ),
 
-    scope as not materialized (
-        from store.tokens
-        where
-            (in_work is null or document_id in (select own.document_id from documents_of(in_work) as own))
-            and (among::varchar = 'all' or document_id in (select unnest(try_cast(among as bigint[]))))
-    ),
-
     counts as (
-        select form_id, count(*) as tokens from scope
+        select form_id, count(*) as tokens from store.query_scope(in_work, among)
         where form_id in (select steps.form_id from steps)
         group by form_id
     ),
@@ -70,7 +63,7 @@ create macro store.query_hits(query, level, prefixes, any_spelling, in_work, amo
 
     near as materialized (
         select document_id, position + unnest(range(-reach, reach + 1)) as position
-        from scope
+        from store.query_scope(in_work, among) as scope
         inner join (select unnest(form_ids) as form_id, reach from rarest) as anchors  -- noqa: ST05
             on scope.form_id = anchors.form_id
     ),
@@ -79,17 +72,17 @@ create macro store.query_hits(query, level, prefixes, any_spelling, in_work, amo
         select document_id, position from near
         union all
         select scope.document_id, scope.position + unnest(range(-reach - 30, reach + 31)) as position
-        from scope
+        from store.query_scope(in_work, among) as scope
         semi join near on scope.document_id = near.document_id and scope.position = near.position
         cross join rarest
         where editorial
     ),
 
     met as materialized (
-        select * from scope
+        select * from store.query_scope(in_work, among)
         where form_id in (select taken.form_id from taken) and not exists (from rarest)
         union all
-        select scope.* from scope
+        select scope.* from store.query_scope(in_work, among) as scope
         semi join nearby on scope.document_id = nearby.document_id and scope.position = nearby.position
         where form_id in (select taken.form_id from taken)
     ),
@@ -123,7 +116,7 @@ create macro store.query_hits(query, level, prefixes, any_spelling, in_work, amo
             2048 * position::bigint as address,
             2048 * (position::bigint + 1) as next_address,
             0 as doubt
-        from scope
+        from store.query_scope(in_work, among)
         where editorial and exists (select 1 from steps where steps.state <> 0)
     ),
 
