@@ -33,6 +33,7 @@ MACROS = {
     "store.query_paths": f"({WORDS}, 'word')",
     "store.query_steps": f"({WORDS}, 'word', true)",
     "store.query_hits": "('לא', 'form', false, true, 'one', 'all')",
+    "store.query_scope": "('one', 'all')",
     "store.known_name": "('a', 'work', ['a'])",
     "store.documents_named": "('one')",
     "keyness": "('witness', 'a')",
