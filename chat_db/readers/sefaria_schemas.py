@@ -16,8 +16,10 @@ MISSING = (
 )
 
 
-def file_name(title: str) -> str:
-    return re.sub(r'[\\/:*?"<>|\x00-\x1f]', "", title).replace(" ", "_") + ".json"
+def file_names(title: str) -> list[str]:
+    """With underscores, and then with spaces."""
+    name = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "", title).replace(" ", "_") + ".json"
+    return list(dict.fromkeys([name, name.replace("_", " ")]))
 
 
 def levels(data: bytes) -> Levels:

@@ -75,9 +75,9 @@ def choose_versions(
 def _schema(version: _Version, near: dict[str, SourceFile]) -> SourceFile | None:
     if suffix(version.file.name) == ".txt":  # which names its levels
         return None
-    name = sefaria_schemas.file_name(version.title)
+    names = sefaria_schemas.file_names(version.title)
     for folder in Path(version.file.address).parents:
-        for each in dict.fromkeys([name, name.replace("_", " ")]):
+        for each in names:
             address = os.path.join(folder, sefaria_schemas.FOLDER, each)  # noqa: PTH118 (many times as fast)
             with suppress(OSError):
                 return near.get(address) or on_disk(Path(address), os.stat(address))  # noqa: PTH116

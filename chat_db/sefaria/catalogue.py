@@ -102,15 +102,15 @@ class Catalogue:
 
     def _download_schema(self, client: Client, entry: _Entry) -> None:
         """It lies beside the folder `json`. If there is none, ingest says what that means."""
-        name = sefaria_schemas.file_name(entry.title)
+        names = sefaria_schemas.file_names(entry.title)
         base = entry.url.partition("/json/")[0]
-        for each in dict.fromkeys([name, name.replace("_", " ")]) if base != entry.url else []:
+        for each in names if base != entry.url else []:
             with suppress(NotFoundError):
                 data = client.get(
                     f"{base}/{sefaria_schemas.FOLDER}/{quote(each)}", f"the schema of {entry.title}"
                 )
                 if isinstance(schema := _json(data), dict) and "schema" in schema:
-                    _save(self.folder / sefaria_schemas.FOLDER / name, data)
+                    _save(self.folder / sefaria_schemas.FOLDER / names[0], data)
                 return
 
     def _in_category(self, category: str | None) -> list[_Entry]:

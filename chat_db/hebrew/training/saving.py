@@ -4,12 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from chat_db.errors import ChatDbError
+from chat_db.files import replacing
 
 
 def save_whole(save: Callable[[Path], None], output: Path) -> None:
-    draft = output.with_name(output.name + "~")
     try:
-        save(draft)
-        draft.replace(output)
+        with replacing(output) as draft:
+            save(draft)
     except OSError as problem:
         raise ChatDbError(f"{output} cannot be written: {problem.strerror}. Name another file.") from None
