@@ -15,13 +15,9 @@ import polars as pl
 
 from chat_db import Warehouse
 from chat_db.learners.rates import rates
-from chat_db.progress import Progress
-from chat_db.store.inputs import Inputs
 from chat_db.studies import study_class
-from chat_db.studies.classify.open_set import OpenSetTest
 from chat_db.studies.core import runs
-from chat_db.studies.core.corpus import Corpus
-from chat_db.studies.core.findings import metric
+from chat_db.studies.core.findings import NONE, UNDECIDED, metric
 
 SEEDS = range(10)
 
@@ -112,25 +108,34 @@ def communities(warehouse: Warehouse) -> None:
         )
 
 
-def open_set(warehouse: Warehouse) -> None:
-    """Each work against a few random authors: with its own author among them if it can be, and without."""
-    random = np.random.default_rng(0)
-    with warehouse.database.read() as connection:
-        corpus = Corpus(connection, Inputs(), Progress())
-        authors = dict(corpus.documents.select("work", "author").rows())
+def fragments(corpora: Path, scratch: Path) -> None:
+    """Each witness in turn is absent, and the others have lost a fifth of their chapters, which are the fragments."""
+    query = "select work, witness, passage, text from documents order by witness, ordinal"
+    whole = load(corpora / "mishnah", scratch)
+    chapters = whole.sql(query).with_columns(
+        chapter=pl.int_range(pl.len()).over("witness"), scribe=pl.col("witness").rank("dense").cast(int)
+    )
+    for name, shift in (("that the others have", 1), ("that no witness has", 0)):
         outcomes: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
-        for work, author in authors.items():
-            for present in [False, True] if list(authors.values()).count(author) > 1 else [False]:
-                others = random.choice(sorted(set(authors.values()) - {author}), 5 - present, replace=False)
-                classes = sorted([*map(str, others), *[author] * present])
-                documents = corpus.documents.filter(
-                    pl.col("author").is_in(classes) | (pl.col("work") == work)
-                )
-                documents = documents.with_columns(label=pl.when(pl.col("work") != work).then("author"))
-                near, _ = OpenSetTest(corpus, documents, classes).judge(work, np.ones(1))
-                accepted = "its author" if classes[near.label] == author else "a wrong author"
-                outcomes[present]["none" if near.foreign else accepted if near.belongs else "undecided"] += 1
-    print("Among five authors, its own present:", dict(outcomes[True]), "absent:", dict(outcomes[False]))
+        for absent, fifth in product(chapters["witness"].unique().sort(), range(5)):
+            is_absent = pl.col("witness") == absent
+            is_lost = (pl.col("chapter") + shift * pl.col("scribe")) % 5 == fifth
+            kept = chapters.filter(is_lost | ~is_absent).with_columns(true="witness")
+            kept = kept.with_columns(witness=pl.when(~is_lost).then("witness")).drop("chapter", "scribe")
+            folder = scratch / f"leaves-{shift}-{absent}-{fifth}"
+            folder.mkdir()
+            kept.write_parquet(folder / "leaves.parquet")
+            warehouse = load(folder, scratch)
+            guesses = run(warehouse, "scribes")["predictions"].filter(pl.col("actual").is_null())
+            truth = warehouse.sql('select document_id, "true" from documents')
+            for given, true in guesses.join(truth, "document_id").select("predicted", "true").rows():
+                kind = given if given in (NONE, UNDECIDED) else "its own" if given == true else "another"
+                outcomes[true != absent][kind] += 1
+        print(f"Chapters {name}, of a witness:", dict(outcomes[True]), "of none:", dict(outcomes[False]))
+    whole.ingest(corpora / "fragments")
+    sigla = [path.stem for path in (corpora / "fragments").glob("*.xml")]
+    answers = run(whole, "scribes", fragment=sigla)["attributions"].unique("questioned")["answer"]
+    print("Genizah fragments:", Counter(answers))
 
 
 def trend_intervals() -> None:
@@ -155,11 +160,9 @@ def main() -> None:
     corpora = parser.parse_args().shared / "corpora"
     pl.Config(tbl_rows=20, tbl_hide_column_data_types=True, fmt_str_lengths=40, float_precision=3)
     with tempfile.TemporaryDirectory() as folder:
-        for experiment in (responsa, zohar, mishnah):
+        for experiment in (responsa, zohar, mishnah, fragments):
             experiment(corpora, Path(folder))
-        authors = load(corpora / "authors", Path(folder))
-        communities(authors)
-        open_set(authors)
+        communities(load(corpora / "authors", Path(folder)))
     trend_intervals()
 
 

@@ -1,27 +1,31 @@
-"""Every figure of docs/verify.md.
+"""Every figure of docs/verify.md, and those on authors of docs/experiments.md, with models that have not seen them.
 
-python benchmarks/verification.py [SHARED] [--only pairs,responsa] [--calibration FILE]
+python benchmarks/verification.py [SHARED] [--only authors,rashi] [--keep FOLDER]
 """
 
 import argparse
+import shutil
 import tempfile
-import time
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from functools import cached_property
 from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 import polars as pl
-from sklearn.linear_model import LogisticRegression
+from folds import Folds
 from sklearn.metrics import roc_auc_score
 
 from chat_db import Warehouse
 from chat_db.learners.verifier.calibration import DIFFERENT, SAME
-from chat_db.learners.verifier.comparison import EVIDENCE, SUBJECT
-from chat_db.store.sqltext import literal
-from chat_db.studies.core import runs
-from chat_db.studies.verify import Verify, calibrations
+from chat_db.progress import Progress
+from chat_db.store.inputs import Inputs
+from chat_db.studies.authorship import models
+from chat_db.studies.authorship.judge import Judge
+from chat_db.studies.core.corpus import Corpus
+from chat_db.studies.core.findings import NONE, UNDECIDED
 
 ROOT = Path(__file__).resolve().parents[1]
 STOCK_PHRASES = [
@@ -31,7 +35,11 @@ STOCK_PHRASES = [
     "כה דברי הקטן",
     "ואל שדי יעזור לי",
 ]
+RAMBANS_SCHOOL = {"Ramban", "Raah", "Rashba", "Ritva", "Ran"}
+NOT_RASHIS = "Nedarim|Nazir|Horayot|Moed Katan|Chronicles"
+PARTLY_OR_DISPUTED = "Taanit|Meilah|Bava Batra|Makkot"
 Lines = Iterator[str]
+Pairs = list[tuple[str, str]]
 
 
 def cllr(same: np.ndarray, probability: np.ndarray, weights: np.ndarray | None = None) -> float:
@@ -46,219 +54,236 @@ def called(probabilities: Iterable[float]) -> str:
     return f"{same} / {len(found) - same - different} / {different}"
 
 
+def judged(warehouse: Warehouse, pairs: Pairs, works: list[str] | None = None) -> list[float]:
+    """As `verify` judges them, in a warehouse of these works or of all."""
+    with warehouse.database.read() as connection:
+        corpus = Corpus(connection, Inputs(), Progress())
+        documents = corpus.one_witness_each()
+        documents = documents.filter(pl.col("work").is_in(works)) if works else documents
+        judge = Judge(
+            corpus, documents, sorted({work for pair in pairs for work in pair}), models.calibration()
+        )
+    return [judge(first, [second]).probability for first, second in pairs]
+
+
+class Labelled:
+    """A corpus whose authors are known, and all its pairs."""
+
+    def __init__(self, folds: Folds, name: str) -> None:
+        self.folds, self.warehouse = folds, folds.warehouse(name)
+        labels = pl.read_csv(folds.corpora / name / "metadata.csv").sort("work")
+        self.author, self.genre = (dict(labels.select("work", each).rows()) for each in ("author", "genre"))
+        self.works = list(self.author)
+        self.pairs = list(combinations(self.works, 2))
+        self.same, one_genre = (
+            np.array([of[a] == of[b] for a, b in self.pairs]) for of in (self.author, self.genre)
+        )
+        self.hard = self.same != one_genre
+
+    def cross_validated(self, alone: bool) -> np.ndarray:
+        by_fold, found = defaultdict(list), {}
+        for pair in self.pairs:
+            by_fold[self.folds.of_pair(*map(self.author.get, pair))].append(pair)
+        for unseen, pairs in by_fold.items():
+            with self.folds.without(unseen):
+                for some in [[pair] for pair in pairs] if alone else [pairs]:
+                    found |= zip(
+                        some, judged(self.warehouse, some, list(some[0]) if alone else None), strict=True
+                    )
+        return np.array([found[pair] for pair in self.pairs])
+
+    def scores(self, found: np.ndarray) -> str:
+        """AUC, AUC on hard pairs and Cllr, with 95% intervals from drawing the authors anew; and the verdicts."""
+        same, hard = self.same, self.hard if (self.hard & self.same).any() else np.ones_like(self.same)
+        names, numbers = np.unique(
+            [[self.author[work] for work in pair] for pair in self.pairs], return_inverse=True
+        )
+
+        def measure(weights: np.ndarray) -> list[float]:
+            areas = [roc_auc_score(same, found, sample_weight=weights * rows) for rows in (1, hard)]
+            return [*areas, cllr(same, found, weights)]
+
+        draws = np.random.default_rng(0).multinomial(len(names), np.full(len(names), 1 / len(names)), 300)
+        first, second = draws[:, numbers].transpose(2, 0, 1)
+        drawn = [measure(each) for each in np.where(same, first, first * second) if each[same & hard].any()]
+        ends = np.nanpercentile(drawn, [2.5, 97.5], axis=0).T
+        figures = zip(measure(np.ones(len(same))), ends, strict=True)
+        shown = [f"{figure:.3f} ({low:.2f} to {high:.2f})" for figure, (low, high) in figures]
+        return " | ".join([*shown, called(found[same]), called(found[~same])])
+
+    def report(self) -> Lines:
+        yield "case | AUC | AUC, hard pairs | Cllr | one author | two authors"
+        with self.folds.without(self.author.values()):
+            unknown = np.array(judged(self.warehouse, self.pairs))
+        for name, found in {
+            "cross-validated": self.cross_validated(alone=False),
+            "two works alone": self.cross_validated(alone=True),
+            "no author of the corpus known": unknown,
+            "the shipped models, which know them": np.array(judged(self.warehouse, self.pairs)),
+        }.items():
+            yield f"{name} | {self.scores(found)}"
+            school = [len({*map(self.author.get, pair)} & RAMBANS_SCHOOL) == 2 for pair in self.pairs]
+            yield f"  two men of Ramban's school: {called(found[school])}, at most {found[school].max():.2f}"
+            yield f"  one author in two genres: {called(found[self.same & self.hard])}"
+            for row in np.flatnonzero(np.where(self.same, found <= DIFFERENT, found >= SAME)):
+                yield f"  wrong: {' and '.join(self.pairs[row])}, {found[row]:.3f}"
+
+
 class Benchmark:
     """Verdicts are counted as same / undecided / different."""
 
-    def __init__(self, shared: Path, scratch: Path, calibration: Path) -> None:
-        self.corpora, self.scratch = shared / "corpora", scratch
-        self.calibration = calibrations.load(calibration)
-        labels = pl.read_csv(self.corpora / "authors" / "metadata.csv").sort("work")
-        self.works = labels["work"].to_list()
-        self.authors, self.genres = labels["author"].to_numpy(), labels["genre"].to_numpy()
-        self.every_pair = np.array(list(combinations(range(len(labels)), 2)))
-        assert not set(self.authors) & set(self.calibration.authors), (
-            "The calibration has seen these authors."
-        )
-
-    def ingested(self, corpus: str) -> Warehouse:
-        warehouse = Warehouse(self.scratch / corpus)
-        warehouse.ingest(self.corpora / corpus)
-        return warehouse
+    def __init__(self, folds: Folds) -> None:
+        self.folds, self.corpora = folds, folds.corpora
 
     @cached_property
-    def warehouse(self) -> Warehouse:
-        return self.ingested("authors")
+    def corpus(self) -> Labelled:
+        return Labelled(self.folds, "authors")
 
     @cached_property
-    def texts(self) -> list[np.ndarray]:
+    def texts(self) -> dict[str, np.ndarray]:
         """Each work's words, to be cut or tampered with."""
         query = "select work, list(word order by ordinal, position, part) from words natural join documents group by 1"
-        words = dict(self.warehouse.sql(query).rows())
-        return [np.array(words[work]) for work in self.works]
+        return {work: np.array(words) for work, words in sorted(self.corpus.warehouse.sql(query).rows())}
 
     def with_texts(self, name: str, texts: dict[str, np.ndarray]) -> Warehouse:
         """A warehouse of the works and of these further texts."""
-        table = pl.DataFrame({"work": list(texts), "text": [" ".join(words) for words in texts.values()]})
-        table.write_parquet(self.scratch / f"{name}.parquet")
-        warehouse = Warehouse(self.scratch / name)
-        assert not warehouse.ingest(self.corpora / "authors", self.scratch / f"{name}.parquet").problems
-        return warehouse
-
-    @cached_property
-    def rivals(self) -> list[list[int]]:
-        """For each work, the works of other authors, the nearest by `compare` first."""
-        apart = self.warehouse.compare()["distances"].sort("distance")
-        ranked = [map(self.works.index, apart.filter(work=work)["other_work"]) for work in self.works]
-        return [[b for b in others if self.authors[a] != self.authors[b]] for a, others in enumerate(ranked)]
-
-    def judge(self, warehouse: Warehouse, works: list[str], pairs: Iterable | None = None) -> list[float]:
-        """The probabilities of some pairs, or of the first two works, with the rest of the works as impostors."""
-        asked = {"work": works[0], "against": works[1]} if pairs is None else {"all_pairs": True}
-        study = Verify(
-            where=f"work in ({', '.join(map(literal, works))})", calibration=self.calibration, **asked
+        table, path = (
+            {"work": list(texts), "text": map(" ".join, texts.values())},
+            self.folds.scratch / f"{name}.parquet",
         )
-        verdicts = runs.compute(warehouse.database, study)["verdicts"]
-        found = {
-            frozenset(row[:2]): row[2]
-            for row in verdicts.select("questioned", "candidate", "probability").rows()
-        }
-        return [found[frozenset((works[a], works[b]))] for a, b in ([(0, 1)] if pairs is None else pairs)]
+        pl.DataFrame(table).write_parquet(path)
+        return self.folds.warehouse(name, self.corpora / "authors", path)
 
-    def truth(self, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Which pairs have one author, and which are hard: one author in two genres, or two in one."""
-        same, genre = (np.equal(*labels[pairs].T) for labels in (self.authors, self.genres))
-        return same, same != genre
+    def authors(self) -> Lines:
+        return self.corpus.report()
 
-    def others(self, pair: Iterable[int], count: int, random: np.random.Generator) -> list[str]:
-        rest = np.setdiff1d(range(len(self.works)), list(pair))
-        return [self.works[each] for each in random.choice(rest, count, replace=False)]
+    def school(self) -> Lines:
+        return Labelled(self.folds, "school").report()
 
-    def pairs(self) -> Lines:
-        warehouse, began = self.warehouse, time.process_time()
-        result = warehouse.verify(all_pairs=True, calibration=self.calibration)
-        yield f"--all-pairs took {time.process_time() - began:.0f} CPU-seconds"
-        names = pl.DataFrame(np.array(self.works)[self.every_pair], ["questioned", "candidate"], orient="row")
-
-        def column(frame: pl.DataFrame, name: str) -> np.ndarray:
-            return names.join(frame, on=names.columns, maintain_order="left")[name].to_numpy()
-
-        probability = column(result["verdicts"], "probability")
-        yield "method | AUC | AUC, hard pairs | Cllr"
-        yield f"verify | {self._scores(probability, probability)}"
-        singles = {name: column(result["evidence"].filter(evidence=name), "value") for name in EVIDENCE}
-        del singles[SUBJECT]
-        for kind in ("burrows", "cosine"):
-            apart = warehouse.compare(distance=kind)["distances"]
-            singles[f"plain {kind}"] = -column(
-                apart.rename({"work": "questioned", "other_work": "candidate"}), "distance"
-            )
-        for name, values in singles.items():
-            yield f"{name} | {self._scores(values, self._calibrated_alone(values))}"
-        same, hard = self.truth(self.every_pair)
-        for name, rows in {
-            "one author": same,
-            "one author, two genres": same & hard,
-            "two authors": ~same,
-            "two authors, one genre": ~same & hard,
-        }.items():
-            yield f"{name} | {rows.sum()} | {called(probability[rows])}"
-        for row in np.flatnonzero(np.where(same, probability <= DIFFERENT, probability >= SAME)):
-            yield f"wrong: {' and '.join(names.row(row))}, {probability[row]:.3f}"
-
-    def _calibrated_alone(self, values: np.ndarray) -> np.ndarray:
-        """Probabilities from one measure, each by a model that saw neither author of the pair."""
-        same, authors = self.truth(self.every_pair)[0], np.sort(self.authors[self.every_pair].astype(str))
-        scores, found = ((values - values.mean()) / values.std())[:, None], np.zeros(len(values))
-        for both in np.unique(authors, axis=0):
-            learn, test = ~np.isin(authors, both).any(axis=1), (authors == both).all(axis=1)
-            model = LogisticRegression(class_weight="balanced").fit(scores[learn], same[learn])
-            found[test] = model.predict_proba(scores[test])[:, 1]
-        return found
-
-    def _scores(self, values: np.ndarray, probability: np.ndarray) -> str:
-        """With 95% intervals from drawing the authors anew."""
-        same, hard = self.truth(self.every_pair)
-        names, numbers = np.unique(self.authors, return_inverse=True)
-        wins = (np.sign(values[same, None] - values[~same]) + 1) / 2
-
-        def measure(weights: np.ndarray) -> list[float]:
-            sides = (
-                [(weights * rows)[same] for rows in (1, hard)],
-                [(weights * rows)[~same] for rows in (1, hard)],
-            )
-            areas = [
-                true @ wins @ false / true.sum() / false.sum() for true, false in zip(*sides, strict=True)
-            ]
-            return [*areas, cllr(same, probability, weights)]
-
-        draws = np.random.default_rng(0).multinomial(len(names), np.full(len(names), 1 / len(names)), 300)
-        first, second = draws[:, numbers[self.every_pair]].transpose(2, 0, 1)
-        drawn = [measure(each) for each in np.where(same, first, first * second) if each[same & hard].any()]
-        ends = np.percentile(drawn, [2.5, 97.5], axis=0).T
-        return " | ".join(
-            f"{figure:.3f} ({low:.2f} to {high:.2f})"
-            for figure, (low, high) in zip(measure(np.ones(len(same))), ends, strict=True)
-        )
+    def unrelated(self) -> Lines:
+        added = [self.corpora / name for name in ("zohar", "mishnah", "parallels", "fragments")]
+        for name in ("responsa", "authors", "school"):
+            before = self.folds.warehouse(name)
+            pairs = list(combinations(before.sql("from works order by work")["work"], 2))
+            after = self.folds.warehouse(f"{name}-and-more", self.corpora / name, *added)
+            moves = np.abs(np.subtract(judged(before, pairs), judged(after, pairs)))
+            yield f"{name}: the largest move is {moves.max():.3f}"
 
     def responsa(self) -> Lines:
-        warehouse = self.ingested("responsa")
-        results = [warehouse.verify(all_pairs=True, calibration=self.calibration)]
-        results.append(warehouse.verify("Meyuchasot", author="Rashba", calibration=self.calibration))
-        for row in pl.concat(each["verdicts"] for each in results).iter_rows():
-            yield f"{row[0]} | {row[1]} | {row[2]:.3f} | {row[3]}"
+        warehouse = self.folds.warehouse(
+            "responsa-and-mishnah", self.corpora / "responsa", self.corpora / "mishnah"
+        )
+        for unseen in (["Rashba"], [*RAMBANS_SCHOOL, "Rambam"], []):
+            with self.folds.without(unseen) if unseen else nullcontext():
+                results = [warehouse.verify(all_pairs=True), warehouse.verify("Meyuchasot", author="Rashba")]
+                classified = warehouse.classify(label="author", where="work <> 'Mishnah'")
+            yield f"unseen: {sorted(unseen)}"
+            for row in pl.concat(each["verdicts"] for each in results).iter_rows():
+                if "Meyuchasot" in row[:2] or row[2] > 0.7:
+                    yield f"  {row[0]} | {row[1]} | {row[2]:.3f} | {row[3]}"
+            headed = classified["predictions"].filter(
+                pl.col("passage").is_in(["283", "284", "288"]), work="Meyuchasot"
+            )
+            yield f"  {classified.finding} {headed.select('passage', 'predicted', pl.col('score').round(2)).rows()}"
+
+    def _files(self, pattern: str) -> list[Path]:
+        return sorted(self.folds.library.glob(f"Commentary/**/{pattern}/Hebrew/*.json"))
+
+    def rashi(self) -> Lines:
+        warehouse = self.folds.warehouse("rashi", *self._files("Rashi on *"), author="Rashi")
+        mixed = self.folds.warehouse("bava-batra", *self._files("Rashbam on *"), author="Rashbam")
+        for path in self._files("Rashi on *"):
+            mixed.ingest(path, labels={} if "Bava Batra" in str(path) else {"author": "Rashi"})
+        for name, context in (
+            ("unseen", self.folds.without(["Rashi", "Rashbam"])),
+            ("shipped", nullcontext()),
+        ):
+            with context:
+                result, classified = warehouse.verify(author="Rashi"), mixed.classify(label="author")
+            verdicts, work = result["verdicts"].sort("probability"), pl.col("questioned")
+            yield f"{name}: {result.finding}"
+            own = verdicts.filter(~work.str.contains(f"{NOT_RASHIS}|{PARTLY_OR_DISPUTED}"))
+            yield f"  his own: {called(own['probability'])}"
+            yield f"  of 5,000 words or more: {called(own.filter(pl.col('questioned_words') >= 5000)['probability'])}"
+            for row in (
+                verdicts.with_row_index("rank", 1).join(own, "questioned", "anti").iter_rows(named=True)
+            ):
+                yield f"  {row['rank']}. {row['questioned']} | {row['probability']:.3f} | {row['verdict']}"
+            yield f"  {classified.finding}"
+
+    def classify(self) -> Lines:
+        """In each of four turns a quarter of the authors are absent, and a work of each other one is unlabelled."""
+        labels = pl.read_csv(self.corpora / "authors" / "metadata.csv")
+        number, place = pl.col("author").rank("dense"), pl.int_range(pl.len()).over("author")
+        samples, works = [], Counter[tuple[str, str]]()
+        for turn in range(4):
+            is_absent = number % 4 == turn
+            is_asked = is_absent | ((place == turn) & (pl.len().over("author") > 1))
+            folder = self.folds.scratch / f"unlabelled-{turn}"
+            shutil.copytree(
+                self.corpora / "authors", folder, copy_function=shutil.copyfile, dirs_exist_ok=True
+            )
+            labels.with_columns(pl.when(~is_asked).then("author")).write_csv(folder / "metadata.csv")
+            truth = labels.select("work", true="author", absent=is_absent)
+            with self.folds.without(labels["author"]):
+                result = self.folds.warehouse(folder.name, folder).classify(label="author")
+            samples.append(result["predictions"].join(truth, "work"))
+            answers = (
+                result["attributions"].unique("questioned").join(truth, left_on="questioned", right_on="work")
+            )
+            for answer, true, absent in answers.select("answer", "true", "absent").rows():
+                kind = answer if answer in (NONE, UNDECIDED) else "his" if answer == true else "another's"
+                works["absent" if absent else "present", kind] += 1
+        yield f"works: {sorted(works.items())}"
+        every, is_right = pl.concat(samples), pl.col("predicted") == pl.col("true")
+        for name, own in every.group_by(held_out=pl.col("actual").is_not_null(), absent="absent"):
+            yield f"held out, absent = {name}: {len(own):,} samples, {own.select(is_right.sum()).item():,} right"
+            sure = own.filter(pl.col("score") >= 0.9)
+            yield f"  {len(sure):,} score 0.9 or more, of which {sure.select(is_right.sum()).item():,} are right"
 
     def lengths(self) -> Lines:
         yield "words | cut | AUC | AUC, hard | Cllr | one author | two authors"
-        every = np.arange(len(self.works))
+        corpus = self.corpus
         for length in (1000, 2000, 5000, 10_000):
             cut = {
                 f"{work}, cut": text[max(len(text) - length, 0) // 2 :][:length]
-                for work, text in zip(self.works, self.texts, strict=True)
+                for work, text in self.texts.items()
             }
             warehouse = self.with_texts(f"cut-{length}", cut)
-            found = self.judge(warehouse, list(cut), self.every_pair)
-            yield f"{length:,} | both | {self._summary(self.every_pair, np.array(found))}"
-            pairs, found = [], []
-            for short in (every % 3 == each for each in range(3)):
-                mixed = [(a, b) for a, b in self.every_pair if short[a] != short[b]]
-                found += self.judge(warehouse, np.where(short, list(cut), self.works).tolist(), mixed)
-                pairs += mixed
-            yield f"{length:,} | one | {self._summary(np.array(pairs), np.array(found))}"
-
-    def _summary(self, pairs: np.ndarray, found: np.ndarray) -> str:
-        same, hard = self.truth(pairs)
-        figures = roc_auc_score(same, found), roc_auc_score(same[hard], found[hard]), cllr(same, found)
-        return " | ".join([*(f"{each:.2f}" for each in figures), called(found[same]), called(found[~same])])
-
-    def impostors(self) -> Lines:
-        yield "other works | one author | two authors of one genre"
-        random = np.random.default_rng(0)
-        same, hard = self.truth(self.every_pair)
-        pairs, same = self.every_pair[same | hard], same[same | hard]
-
-        def of_other_genres(pair: np.ndarray) -> list[str]:
-            foreign = np.flatnonzero(~np.isin(self.genres, self.genres[pair]))
-            return [self.works[each] for each in random.choice(foreign, 4, replace=False)]
-
-        def of_one_author(pair: np.ndarray) -> list[str]:
-            author = next(name for name in ("Maharal", "Rashba", "Ralbag") if name not in self.authors[pair])
-            theirs = np.flatnonzero(self.authors == author)
-            return [self.works[each] for each in theirs] + self.others([*pair, *theirs], 1, random)
-
-        for name, draw in {
-            "none": lambda pair: [],
-            "4, of other genres": of_other_genres,
-            "one author's, and 1 more": of_one_author,
-        }.items():
-            found = np.concatenate(
-                [
-                    self.judge(self.warehouse, [*(self.works[each] for each in pair), *draw(pair)])
-                    for pair in pairs
+            with self.folds.without(corpus.author.values()):
+                both = judged(warehouse, [(f"{a}, cut", f"{b}, cut") for a, b in corpus.pairs], list(cut))
+                one = [
+                    probability
+                    for place, work in enumerate(corpus.works[:-1])
+                    for later in [corpus.works[place + 1 :]]
+                    for probability in judged(
+                        warehouse, [(f"{work}, cut", b) for b in later], [f"{work}, cut", *later]
+                    )
                 ]
-            )
-            yield f"{name} | {called(found[same])} | {called(found[~same])}"
+            yield f"{length:,} | both | {corpus.scores(np.array(both))}"
+            yield f"{length:,} | one | {corpus.scores(np.array(one))}"
 
     def adversaries(self) -> Lines:
-        random = np.random.default_rng(0)
-        made, trials = {}, {}
-        for number, (work, text) in enumerate(zip(self.works, self.texts, strict=True)):
-            rival = self.rivals[number][0]
+        random, author = np.random.default_rng(0), self.corpus.author
+        apart = self.corpus.warehouse.compare()["distances"].sort("distance")
+        made, trials = {}, defaultdict(list)
+        for work, text in self.texts.items():
+            rival = next(
+                each for each in apart.filter(work=work)["other_work"] if author[each] != author[work]
+            )
             made[f"{work} 1"], second = np.array_split(text, 2)
             hundreds = np.array_split(second, len(second) // 100)
             made[f"{work} 2"] = np.concatenate(
                 [np.append(each, random.choice(STOCK_PHRASES)) for each in hundreds]
             )
             made[f"{work}, forged"] = self._forged(self.texts[rival], text, random)
-            others = self.others([number, rival], 8, random)
-            for name, pair in {
-                "two halves, one disguised": [f"{work} 1", f"{work} 2"],
-                "nearest rival": [work, self.works[rival]],
-                "nearest rival, forging": [work, f"{work}, forged"],
-            }.items():
-                trials.setdefault(name, []).append(pair + others)
+            trials["two halves, one disguised"].append((f"{work} 1", f"{work} 2"))
+            trials["nearest rival"].append((work, rival))
+            trials["nearest rival, forging"].append((work, f"{work}, forged"))
         warehouse = self.with_texts("adversaries", made)
-        for name, each in trials.items():
-            yield f"{name} | {called(self.judge(warehouse, works)[0] for works in each)}"
+        with self.folds.without(author.values()):
+            for name, pairs in trials.items():
+                yield f"{name} | {called(judged(warehouse, [pair], list(pair))[0] for pair in pairs)}"
 
     def _forged(self, own: np.ndarray, model: np.ndarray, random: np.random.Generator) -> np.ndarray:
         """Plants the 30 words that most set the model apart, until they are as common as there."""
@@ -270,28 +295,19 @@ class Benchmark:
         planted = random.permutation(np.repeat(chosen, ((theirs - mine)[chosen] * len(own)).astype(int)))
         return words[np.insert(codes[: len(own)], random.integers(len(own), size=len(planted)), planted)]
 
-    def pools(self) -> Lines:
-        found: dict[bool, list[float]] = {True: [], False: []}
-        sizes = dict(zip(*np.unique(self.authors, return_counts=True), strict=True))
-        for work, name in list(enumerate(self.works))[::3]:
-            own = self.authors[work]
-            rival = next(self.authors[each] for each in self.rivals[work] if sizes[self.authors[each]] > 1)
-            chosen = [own, rival] if sizes[own] > 1 else [rival]
-            verdicts = self.warehouse.verify(name, author=chosen, calibration=self.calibration)["verdicts"]
-            for candidate, probability in verdicts.select("candidate", "probability").iter_rows():
-                found[candidate == own].append(probability)
-        yield f"a work and its author's other works | {called(found[True])}"
-        yield f"a work and the works of the nearest other author who has several | {called(found[False])}"
-
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", nargs="?", type=Path, default=ROOT.parent / "shared")
-    parser.add_argument("--only", default="pairs,responsa,lengths,impostors,adversaries,pools")
-    parser.add_argument("--calibration", type=Path, default=calibrations.SHIPPED)
+    parser.add_argument(
+        "--only", default="authors,school,unrelated,responsa,rashi,classify,lengths,adversaries"
+    )
+    parser.add_argument(
+        "--keep", type=Path, help="a folder in which to keep the folds' models for another run"
+    )
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        benchmark = Benchmark(arguments.shared, Path(scratch), arguments.calibration)
+        benchmark = Benchmark(Folds(arguments.shared, arguments.keep or Path(scratch)))
         print(Benchmark.__doc__)
         for section in arguments.only.split(","):
             print(f"\n{section}")

@@ -35,5 +35,6 @@ def method(kind: str = "") -> str:
     """Of all that turns tokens into the results of one kind of study, or of any kind."""
     from importlib.metadata import version
 
-    code = of_code(SQL_FOLDER, "learners", "studies/core", "hebrew/affixes.py") + of_code(f"studies/{kind}")
+    shared = SQL_FOLDER, "learners", "studies/core", "studies/authorship", "hebrew/affixes.py"
+    code = of_code(*shared) + of_code(f"studies/{kind}")
     return of_text(code + " ".join(map(version, LEARNING_LIBRARIES)))

@@ -50,12 +50,14 @@ def verifier(
     output: Annotated[Path, typer.Argument(help="The JSON file to write, for `verify --calibration`.")],
     labels: Annotated[
         Path | None,
-        typer.Option(metavar="CSV", help="The works to learn from: work, author, genre.  [default: all]"),
+        typer.Option(
+            metavar="CSV", help="The works to learn from: work, author, genre, school.  [default: all]"
+        ),
     ] = None,
     without: Annotated[
         list[str] | None, typer.Option(metavar="AUTHOR", help="An author to leave out; may be repeated.")
     ] = None,
-    rounds: Annotated[int, typer.Option(min=1, help="Rounds of staged cases, a minute or two each.")] = 2,
+    rounds: Annotated[int, typer.Option(min=1, help="Rounds of staged cases, a few seconds each.")] = 10,
     source: Annotated[str, typer.Option(help="How verdicts are to credit the training texts.")] = "",
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same numbers.")] = 0,
 ) -> None:
@@ -63,8 +65,32 @@ def verifier(
 
     Example: chat-db train verifier mine.json --without Rashba
     """
-    from chat_db.studies.verify import calibrations
+    from chat_db.studies.authorship import training
 
     warehouse = open_warehouse(context)
     warehouse.catch_up()
-    say(calibrations.train(warehouse.database, output, labels, without or [], rounds, seed, source))
+    say(training.train_calibration(warehouse.database, output, labels, without or [], rounds, seed, source))
+
+
+@train.command()
+def background(
+    context: typer.Context,
+    output: Annotated[Path | None, typer.Option(help="A folder.  [default: into the package]")] = None,
+    labels: Annotated[
+        Path | None,
+        typer.Option(metavar="CSV", help="The works to learn from.  [default: those of the shipped one]"),
+    ] = None,
+    rounds: Annotated[int, typer.Option(min=1, help="Rounds of staged cases, a few seconds each.")] = 60,
+    source: Annotated[str, typer.Option(help="How verdicts are to credit the training texts.")] = "",
+    seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same numbers.")] = 0,
+) -> None:
+    """Retrain what `verify` and `classify` know of Hebrew prose, from a warehouse of Sefaria's library.
+
+    Example: chat-db -w training train background
+    """
+    from chat_db.studies.authorship import models, training
+
+    warehouse = open_warehouse(context)
+    warehouse.catch_up()
+    folder, works = output or models.FOLDER, labels or training.WORKS
+    say(training.train_background(warehouse.database, folder, works, rounds, seed, source))

@@ -1,9 +1,13 @@
 """Distances between works from their commonest features, and their tree and map."""
 
+from collections import Counter
+
 import numpy as np
 from scipy import sparse
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import pdist, squareform
+
+DRAWS = 200
 
 
 def commonest(frequencies: sparse.csr_array, count: int, culling: float) -> np.ndarray:
@@ -25,11 +29,28 @@ def distances(frequencies: np.ndarray, kind: str) -> np.ndarray:
     return squareform(pdist(scores, "cityblock")) / width
 
 
-def ward_tree(apart: np.ndarray) -> np.ndarray:
+def ward_tree(apart: np.ndarray, ordered: bool = True) -> np.ndarray:
     """The joins of R's `ward.D`, which stylo uses. It updates the distances where scipy's updates their squares."""
-    joins = linkage(np.sqrt(squareform(apart)), "ward", optimal_ordering=True)
+    joins = linkage(np.sqrt(squareform(apart)), "ward", optimal_ordering=ordered)
     joins[:, 2] **= 2
     return joins
+
+
+def branches(joins: np.ndarray) -> list[frozenset[int]]:
+    """The rows under each join."""
+    under = [frozenset([row]) for row in range(len(joins) + 1)]
+    for first, second in joins[:, :2].astype(int):
+        under.append(under[first] | under[second])
+    return under[len(joins) + 1 :]
+
+
+def supports(frequencies: np.ndarray, kind: str, tree: list[frozenset[int]], seed: int) -> np.ndarray:
+    """For each branch, the share of trees that have it when the features are drawn anew: Felsenstein's bootstrap."""
+    random, width, found = np.random.default_rng(seed), frequencies.shape[1], Counter[frozenset[int]]()
+    for _ in range(DRAWS):
+        drawn = frequencies[:, np.sort(random.integers(width, size=width))]
+        found.update(branches(ward_tree(distances(drawn, kind), ordered=False)))
+    return np.array([found[branch] for branch in tree]) / DRAWS
 
 
 def classical_scaling(apart: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

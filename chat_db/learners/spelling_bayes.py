@@ -1,4 +1,4 @@
-"""Naive Bayes for scribes: over forms, or over the choices that a scribe makes among a word's spellings."""
+"""Naive Bayes for scribes, after the first paper."""
 
 from typing import Any, Self
 
@@ -12,44 +12,32 @@ from chat_db.learners.base import Classifier
 from chat_db.learners.validation import CrossValidation, assign_folds
 
 SMOOTHING = [1.0, 0.3, 0.1]
-WORD_PRIOR = 10  # times the smoothing: how many occurrences the other scribes' usage counts for
 SECTIONS = 3
 
 
 class SpellingBayes(Classifier):
-    """Multinomial Naive Bayes with even priors over some `columns`, with a distribution for each of their `words`.
+    """Multinomial Naive Bayes with even priors over some `columns`.
 
-    Without words that is the usual model. With them, a text's subject drops out, only the choice among spellings
-    counts, and a scribe who seldom wrote a word is taken to spell it as the others do. Counts enter as
-    logarithms, since a scribe who repeats a spelling does not choose it anew each time. Usage and scribes change
-    along a manuscript, so a class is a mixture of its sections, and its samples must come in reading order.
+    Counts enter as logarithms, since a scribe who repeats a spelling does not choose it anew each time. Usage and
+    scribes change along a manuscript, so a class is a mixture of its sections, and its samples must come in
+    reading order.
 
     Attributes:
         weights_: Per class, how much more it uses each column than any other class does, as a log ratio.
     """
 
-    def __init__(
-        self, columns: ArrayLike | None = None, words: ArrayLike | None = None, smoothing: float = 1
-    ) -> None:
+    def __init__(self, columns: ArrayLike | None = None, smoothing: float = 1) -> None:
         self.columns = columns
-        self.words = words
         self.smoothing = smoothing
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         counts, codes = self._validated(X, y)
-        inputs = self._inputs(counts)
-        words = np.unique([0] * inputs.shape[1] if self.words is None else self.words, return_inverse=True)[1]
-
-        def shares(totals: np.ndarray) -> np.ndarray:
-            return totals / np.bincount(words, totals)[words]
-
-        prior = self.smoothing * (WORD_PRIOR * shares(inputs.sum(axis=0) + 0.1) if words.any() else 1.0)
-        rates = []
+        inputs, totals = self._inputs(counts), []
         for own in (inputs[codes == code] for code in range(len(self.classes_))):
             sections = [SECTIONS * section.sum(axis=0) for section in np.array_split(own, SECTIONS)]
-            rates.append([shares((section + own.sum(axis=0)) / 2 + prior) for section in sections])
-        self.section_log_rates_ = np.log(rates)
-        self.log_rates_ = logs = np.log(np.mean(rates, axis=1))
+            totals.append([(section + own.sum(axis=0)) / 2 + self.smoothing for section in sections])
+        rates = totals / np.sum(totals, axis=2, keepdims=True)
+        self.section_log_rates_, logs = np.log(rates), np.log(rates.mean(axis=1))
         self.weights_ = np.array(
             [row - np.delete(logs, code, axis=0).max(axis=0) for code, row in enumerate(logs)]
         )
@@ -61,15 +49,6 @@ class SpellingBayes(Classifier):
 
     def _scores(self, inputs: Any) -> np.ndarray:
         return log_softmax(logsumexp(self.section_log_rates_ @ self._inputs(inputs).T, axis=1).T, axis=1)
-
-    def misfit(self, counts: sparse.csr_array) -> np.ndarray:
-        """How surprising each sample's spellings are, on average, to the class that fits it best."""
-        inputs = self._inputs(counts)
-        return -(inputs @ self.log_rates_.T).max(axis=1) / np.maximum(inputs.sum(axis=1), 1e-12)
-
-    def evidence(self, counts: sparse.csr_array, label: int, rival: int) -> np.ndarray:
-        """How much each column of each sample speaks for a class against another."""
-        return self._inputs(counts) * (self.log_rates_[label] - self.log_rates_[rival])
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -87,7 +66,7 @@ def best_smoothing(
 
     def log_loss(smoothing: float) -> float:
         def fit(rows: np.ndarray) -> SpellingBayes:
-            return SpellingBayes(model.columns, model.words, smoothing).fit(X[rows], y[rows])
+            return SpellingBayes(model.columns, smoothing).fit(X[rows], y[rows])
 
         return CrossValidation(fit, X, y, folds).calibration().log_loss
 

@@ -1,8 +1,9 @@
-"""Groups the words that are spellings of one another, from how often they stand opposite in aligned witnesses."""
+"""Which forms are spellings of one another: by their letters, and by standing opposite in aligned witnesses."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
+from difflib import SequenceMatcher
 
 MIN_PAIRINGS = 2
 MIN_SHARE = 0.5  # pairings per occurrence: לא and לו are swapped now and then, but they are no variants
@@ -51,3 +52,31 @@ def headwords(pairs: Counter[tuple[str, str]], words: Iterable[str]) -> dict[str
         return head(parents[word]) if word in parents else word
 
     return {word: head(word) for word in parents}
+
+
+# Habits that run through many words: each option's name, which is a query where one fits, and its forms.
+HABITS = {
+    "plural": {"*ין": "ין$", "*ים": "ים$", "*י'": "י'$"},
+    "feminine plural": {"*ות": "ות$", "*ו'": "ו'$"},
+    "pronoun": {"*הן": "הן$", "*הם": "הם$"},
+    "last letter": {"*ה": "^.{3,}ה$", "*א": "^.{3,}א$"},
+    "shortening": {
+        "cut short": "^.{3,}'$",
+        "initials": "^(?=.{4}).*\".*[^']$",
+        "in full": '^[^"]{3,}[^\'"]$',
+    },
+    "yod": {"*יי*": "^.+יי", "single yod": "^(?!.+יי).+י"},
+    "vav": {"*וו*": "^.+וו", "single vav": "^(?!.+וו).+ו"},
+    "shel": {"של*": "^של.{3}", "של": "^של$"},
+}
+
+
+def real_differences(one: list[str], other: list[str]) -> int:
+    """The words that one copy of a text adds, drops or changes against another, spelling aside."""
+    matcher = SequenceMatcher(None, list(map(_skeleton, one)), list(map(_skeleton, other)), autojunk=False)
+    count = 0
+    for tag, start, end, other_start, other_end in matcher.get_opcodes():
+        own, theirs = one[start:end], other[other_start:other_end]
+        if tag != "equal" and _skeleton("".join(own) or " ") != _skeleton("".join(theirs) or " "):
+            count += max(len(own), len(theirs)) - sum(map(could_be_variants, own, theirs))
+    return count

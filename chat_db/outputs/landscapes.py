@@ -15,6 +15,7 @@ from chat_db.outputs.plots import DARK_GREY, GREY, PALETTE, left_to_right, short
 from chat_db.studies.core.exhibits import Map, Tree
 
 SHAPES = "osD^vPX"  # one fewer than the colours, so that no combination comes twice in 56
+MIDDLE_GREY = "#8a8a8a"
 MAX_GROUPS = 30
 MAX_NAMED = 70
 NO_GROUP, SMALL_GROUPS = "(none)", "(others)"
@@ -62,8 +63,34 @@ def tree(figure: Figure, chart: Tree) -> None:
     figure.set_size_inches(10, 2.2 + 0.23 * len(looks) + 0.2 * -(-len(legend) // 4))
     axis = figure.subplots()
     drawn = dendrogram(np.array(chart.linkage), no_plot=True)
-    for rows, heights in zip(drawn["icoord"], drawn["dcoord"], strict=True):
-        axis.plot(heights, (np.array(rows) - 5) / 10, color=DARK_GREY, linewidth=1)
+    spots = {leaf: (0.0, float(row)) for row, leaf in enumerate(drawn["leaves"])}
+    for number, (first, second, height, _) in enumerate(chart.linkage):
+        (left, upper), (other_left, lower) = spots[int(first)], spots[int(second)]
+        spots[len(looks) + number] = height, (upper + lower) / 2
+        support = (
+            chart.supports[number] if number < len(chart.supports) - 1 else None
+        )  # the root always holds
+        is_faint = support is not None and support < chart.firm
+        ink, line = (MIDDLE_GREY, (0, (3, 2))) if is_faint else (DARK_GREY, "-")
+        axis.plot(
+            [left, height, height, other_left],
+            [upper, upper, lower, lower],
+            color=ink,
+            linestyle=line,
+            linewidth=1,
+        )
+        if support is not None:
+            box = {"facecolor": "white", "linewidth": 0, "pad": 0.8}
+            axis.text(
+                height,
+                (upper + lower) / 2,
+                f"{100 * support:.0f}",
+                size=7,
+                c=ink,
+                ha="center",
+                va="center",
+                bbox=box,
+            )
     labels = []
     for row, leaf in enumerate(drawn["leaves"]):
         look = looks[leaf]
@@ -78,13 +105,18 @@ def tree(figure: Figure, chart: Tree) -> None:
     axis.tick_params(axis="y", length=0, pad=9)
     axis.spines["left"].set_visible(False)
     top = max(row[2] for row in chart.linkage) or 1
-    axis.set(xlim=(top * 1.03, 0), ylim=(len(labels) - 0.3, -0.7), xlabel=chart.x_label)
+    key = f"\nA number is the percentage of resampled trees with that group; dashed is under {chart.firm:.0%}"
+    axis.set(
+        xlim=(top * 1.03, 0),
+        ylim=(len(labels) - 0.3, -0.7),
+        xlabel=chart.x_label + key * bool(chart.supports),
+    )
     _legend(figure, legend, chart.legend, 4)
 
 
 def style_map(figure: Figure, chart: Map) -> None:
     looks, legend = _looks(chart.frame)
-    named = len(looks) <= MAX_NAMED
+    named = chart.frame["label"].count() <= MAX_NAMED
     width = 12.5 if len(looks) > 15 else 9
     figure.set_size_inches(width, 0.72 * width + 0.2 * -(-len(legend) // 4))
     axis = figure.subplots()
@@ -110,9 +142,9 @@ def style_map(figure: Figure, chart: Map) -> None:
         _name_points(figure, axis, points, chart.frame["label"].to_list())
 
 
-def _name_points(figure: Figure, axis: Axes, points: np.ndarray, names: list[str]) -> None:
+def _name_points(figure: Figure, axis: Axes, points: np.ndarray, names: list[str | None]) -> None:
     """Puts each name at the nearest place that is free of names and points, with a line if that is far."""
-    texts = [Text(text=left_to_right(short(name, 34)), fontsize=8.5, figure=figure) for name in names]
+    texts = [Text(text=left_to_right(short(name or "", 34)), fontsize=8.5, figure=figure) for name in names]
     figure.draw_without_rendering()
     unit = figure.dpi / 72
     spots = axis.transData.transform(points) / unit
@@ -123,7 +155,7 @@ def _name_points(figure: Figure, axis: Axes, points: np.ndarray, names: list[str
     ways = np.column_stack([np.cos(turn), np.sin(turn)])
     crowding = (np.linalg.norm(spots[:, None] - spots, axis=2) < 45).sum(axis=1)
     lines = np.empty((0, 2))  # points along the lines drawn so far
-    for each in np.argsort(-crowding, kind="stable"):
+    for each in (each for each in np.argsort(-crowding, kind="stable") if names[each]):
         half = np.array(texts[each].get_window_extent().size) / unit / 2 + [2, 1]
         anchors = spots[each] + reach[:, None] * ways
         centres = anchors + half * np.clip(ways * 2, -1, 1)

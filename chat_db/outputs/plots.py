@@ -180,9 +180,8 @@ def grid(figure: Figure, chart: Grid) -> None:
 
 
 def strips(figure: Figure, chart: Strips) -> None:
-    works = chart.frame.partition_by("work", maintain_order=True)[:8]
-    shown = pl.concat(works)
-    classes = shown["class"].value_counts().sort("count", "class", descending=[True, False])["class"]
+    works = chart.frame.partition_by("work", maintain_order=True)
+    classes = chart.frame["class"].value_counts().sort("count", "class", descending=[True, False])["class"]
     colour = colours(name for name in classes if name != chart.neutral) | {chart.neutral: DARK_GREY}
     lanes = [[name for name in colour if name in work["class"]] for work in works]
     heights = [1.0 + 0.32 * len(each) for each in lanes]
@@ -191,7 +190,7 @@ def strips(figure: Figure, chart: Strips) -> None:
     for axis, work, names in zip(axes, works, lanes, strict=True):
         for lane, name in enumerate(names):
             own = work.filter(pl.col("class") == name)
-            tall = 0.85 * own["score"].fill_null(1).to_numpy()
+            tall = 0.1 + 0.75 * own["score"].fill_null(1).to_numpy()
             spans = [(place - 0.5, place + 0.5) for place in own["place"]]
             axis.fill_between(
                 np.repeat(np.ravel(spans), 2),
@@ -207,9 +206,19 @@ def strips(figure: Figure, chart: Strips) -> None:
         )
         axis.set(xlim=(0.5, len(work) + 0.5), ylim=(len(names) - 0.4, -0.6))
         axis.set_title(short(work["work"][0], 70), loc="left")
-        axis.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        _passage_ticks(axis, work)
         axis.tick_params(axis="y", length=0)
-    more = chart.frame["work"].n_unique() - len(works)
-    axes[-1].set_xlabel(
-        "Sample along the work; a taller mark is surer" + (f" ({more} more works not drawn)" if more else "")
-    )
+    axes[-1].set_xlabel("Passage, or else sample, along the work; a taller mark is surer")
+
+
+def _passage_ticks(axis: Axes, work: pl.DataFrame) -> None:
+    """As many of the passages as fit, each at its first sample."""
+    starts = work.drop_nulls("passage").filter(pl.col("passage").ne_missing(pl.col("passage").shift()))
+    if len(starts) < 2:
+        axis.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        return
+    names = [short(each, 22) for each in starts["passage"]]
+    room, kept = len(work) * (max(map(len, names)) + 3) / 110, [0]  # the axis is about 110 letters wide
+    for at, place in enumerate(starts["place"]):
+        kept += [at] * (place - starts["place"][kept[-1]] >= room and at > 0)
+    axis.set_xticks(starts["place"].gather(kept), [left_to_right(names[at]) for at in kept], fontsize=9)

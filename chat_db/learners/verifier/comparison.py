@@ -1,198 +1,159 @@
-"""Gathers the evidence on pairs of texts, with the other texts as impostors."""
+"""Gathers the evidence on whether a text is by the author of one or several others."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from typing import Any
 
 import numpy as np
 
-from chat_db.learners.unmasking import Curve, Side, unmask
-from chat_db.learners.verifier import likeness
-from chat_db.learners.verifier.counts import SAMPLE_SIZE, Counts, Text
-from chat_db.learners.verifier.likeness import Cohort
+from chat_db.learners.verifier import gaps, spread
+from chat_db.learners.verifier.background import Background
+from chat_db.learners.verifier.counts import FUNCTION_WORDS, PAIRS, WORDS, Text, Usage, joined
+from chat_db.learners.verifier.residuals import Regression, beyond, cosine, stretched
 
-# Higher is more alike in each. The absolute kinds need MIN_SAMPLES, the relative kinds impostors.
-ABSOLUTE = ["unmasking_level", "unmasking_fall", "word_gap", "phrase_gap"]
-RELATIVE = ["burrows_delta", "cosine_delta", "word_pairs", "word_triples", "grammar", "impostors"]
-SUBJECT = "subject_apart"  # no style: the same likeness says more between works on different subjects
-EVIDENCE = [*ABSOLUTE, *RELATIVE, SUBJECT]
+# Each speaks for one author when it is higher. The allowances are no style: the same likeness says less
+# between works of one genre or on one subject.
+LIKENESSES = {"function_words": FUNCTION_WORDS, "words": WORDS, "word_pairs": PAIRS}
+PHRASE_GAP, GENRE, SUBJECT = "phrase_gap", "genre_apart", "subject_apart"
+SPREADS = ["spread_of_words", "spread_of_likeness"]
+EVIDENCE = [*LIKENESSES, PHRASE_GAP, *SPREADS, GENRE, SUBJECT]
 
-WORDS, PAIRS, TOPICS = "non-content-words", "non-content-pairs", "content-words"
-TOP = {
-    WORDS: 400,
-    "function-words": 500,
-    PAIRS: 500,
-    "non-content-triples": 2000,
-    "masked-pairs": 1500,
-    TOPICS: 4000,
+# Scales along which the log odds are nearly straight. It says no more to differ less than chance makes texts
+# differ, to lie nearer than an author's own works do, or to be further apart than unrelated.
+_SCALES: dict[str, Callable[[float], Any]] = {
+    **dict.fromkeys(LIKENESSES, stretched),
+    PHRASE_GAP: lambda value: -np.log(0.05 - min(value, 0)),
+    **dict.fromkeys(SPREADS, lambda value: np.arcsinh(min(value, 0) / 3)),
+    **dict.fromkeys([GENRE, SUBJECT], lambda value: min(value, 1)),
 }
-COSINES = {
-    "cosine_delta": "function-words",
-    "word_pairs": PAIRS,
-    "word_triples": "non-content-triples",
-    "grammar": "masked-pairs",
-}
-GAPS = {"word_gap": (WORDS, 300), "phrase_gap": (PAIRS, 100)}  # on so many of the pair's commonest
 
-MIN_OWN_WORDS = 600
-MIN_IMPOSTORS = 3
-LENGTH_BANDS = [1500, 3000, 6000, 12_000, 24_000]
-ONE_STYLE, TWO_STYLES = 0.02, 0.06  # phrase gaps
-STEADY_SAMPLES = 20  # with fewer, a small gap is only partly believed
-MIN_SAMPLES = 10  # with fewer there is no curve, and the gaps follow the length more than the style
-MAX_SAMPLES = 60  # for unmasking
-SHOWN = 8
+MIN_SAMPLES = 10  # with fewer, a gap follows the length more than the style
+MIN_WORKS = 3  # of an author in the questioned text's genre, to show his spread
+KINDRED = 0.6  # the cosine of what known styles explain of two texts
+POOLED_WORDS = 80_000
 
 
-@dataclass(frozen=True)
-class Marker:
-    """A feature behind a piece of evidence."""
+@dataclass(frozen=True, eq=False)
+class Style:
+    """A text against the background."""
 
-    evidence: str
-    family: str
-    column: int
-    role: str  # it unites the two, or parts them
-    rates: tuple[float, ...]  # per thousand words in the first, the second and the impostors
+    text: Text
+    usage: Usage
+    scores: np.ndarray
+    subject: np.ndarray
+    coefficients: np.ndarray
+    remainder: np.ndarray
+    suspects: frozenset[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """A work, or an author's works as one text."""
+
+    style: Style
+    works: list[Style]  # those of the questioned text's genre, if they are enough to show his spread
 
 
 @dataclass(frozen=True)
 class Evidence:
     values: np.ndarray  # in the order of EVIDENCE; NaN where it cannot be had
     lengths: tuple[int, int]
-    impostors: float  # counting texts in one style once; 0 if too few to use
-    curve: Curve | None
+    has_spread: bool
 
 
 class Comparison:
-    """Texts without what they share word for word. `copies` says which are largely one text, as each is with itself."""
+    def __init__(self, background: Background) -> None:
+        self.background = background
+        self._regression = Regression(background)
+        self._pools: dict[tuple[Style, ...], Style] = {}
 
-    def __init__(self, texts: list[Text], copies: np.ndarray, seed: int = 0) -> None:
-        self.lengths = np.array([text.length for text in texts])
-        self.copies, self._seed = copies, seed
-        self._usable = np.flatnonzero(self.lengths >= MIN_OWN_WORDS)
-        self._texts = [texts[each] for each in self._usable]
-        self._copies = copies[np.ix_(self._usable, self._usable)]
-        self._bands: dict[int, _Band] = {}
+    def style(self, text: Text) -> Style:
+        usage, subject = self.background.usage(text), self.background.subject(text)
+        scores = self.background.scores(usage.levels, text.samples)
+        suspects = self._regression.suspects(scores, text.samples)
+        return Style(text, usage, scores, subject, *self._regression.fit(scores), suspects)
 
-    def can_judge(self, first: int, second: int) -> bool:
-        return not self.copies[first, second] and self.lengths[[first, second]].min() >= MIN_OWN_WORDS
+    def remainders(self, first: Style, second: Style, *others: Style) -> np.ndarray:
+        """What is left of each by the known authors who cannot have written the first two."""
+        styles = [first, second, *others]
+        return self._regression.without(
+            first.suspects | second.suspects,
+            np.array([each.coefficients for each in styles]),
+            np.array([each.remainder for each in styles]),
+        )
 
-    def evidence(self, first: int, second: int) -> Evidence:
-        band, pair = self._placed(first, second)
-        impostors, curve = band.impostors(*pair), band.curve(*pair)
-        values = dict.fromkeys(EVIDENCE, np.nan)
-        if curve:
-            for name, (family, count) in GAPS.items():
-                values[name] = -likeness.mean_gap(band.counts[family], *pair, count)
-            late = curve.accuracy[len(curve.accuracy) // 2 :].mean()
-            values |= {"unmasking_level": 1 - late, "unmasking_fall": curve.accuracy[0] - late}
-        if impostors:
-            values |= {name: matrix[pair] for name, matrix in band.relative.items()}
-        lengths = int(self.lengths[first]), int(self.lengths[second])
-        return Evidence(np.array([values[name] for name in EVIDENCE]), lengths, impostors, curve)
+    def candidate(self, questioned: Style, works: list[Style]) -> Candidate:
+        """An author is stood for by his works of the questioned text's genre, if there are enough."""
+        ample = [each for each in works if len(each.text.lengths) >= MIN_SAMPLES] * (len(works) >= MIN_WORKS)
+        kin = [each for each in ample if Pair(self, questioned, Candidate(each, [])).genre >= KINDRED]
+        kin *= len(kin) >= MIN_WORKS
+        pool = tuple(kin or works)
+        if pool not in self._pools:
+            texts = [each.text for each in pool]
+            self._pools[pool] = self.style(joined(texts, POOLED_WORDS)) if len(pool) > 1 else pool[0]
+        return Candidate(self._pools[pool], kin)
 
-    def markers(self, first: int, second: int, curve: Curve | None) -> list[Marker]:
-        """The features that weigh most in each piece of evidence."""
-        band, pair = self._placed(first, second)
-        return band.markers(*pair, curve)
 
-    def _placed(self, first: int, second: int) -> tuple["_Band", tuple[int, int]]:
-        """The impostors are cut to about the pair's length: two short texts among long ones would look alike."""
-        longer = self.lengths[[first, second]].max()
-        length = next((band for band in LENGTH_BANDS if longer <= band), int(self.lengths.max()))
-        if length not in self._bands:
-            fullness = np.minimum(
-                self.lengths[self._usable] / (length / 4), 1
-            )  # a far shorter text says less
-            cohort = Cohort(self._independence * fullness, self._copies)
-            self._bands[length] = _Band([text.excerpt(length) for text in self._texts], cohort, self._seed)
-        places = np.searchsorted(self._usable, [first, second])
-        return self._bands[length], (int(places[0]), int(places[1]))
+class Pair:
+    """A questioned text and a candidate, with any impostors and their weights."""
+
+    def __init__(
+        self,
+        comparison: Comparison,
+        first: Style,
+        candidate: Candidate,
+        impostors: dict[Style, float] | None = None,
+    ) -> None:
+        self.background, self.first, self.second = comparison.background, first, candidate.style
+        self.works, self.impostors, self._comparison = candidate.works, impostors or {}, comparison
+        remainders = comparison.remainders(first, self.second, *self.impostors)
+        self.remainders = beyond(remainders[:2], remainders[2:], np.array(list(self.impostors.values())))
+        self.explained = np.array([first.scores, self.second.scores]) - self.remainders
+
+    @property
+    def genre(self) -> float:
+        return cosine(*self.explained)
 
     @cached_property
-    def _independence(self) -> np.ndarray:
-        """Weights under which ten volumes of one author count as one impostor. No label is read."""
-        family, count = GAPS["phrase_gap"]
-        counts, near = Counts(self._texts, family, 0), self._copies.astype(float)
-        for first, second in combinations(range(len(near)), 2):
-            gap = np.nan_to_num(likeness.mean_gap(counts, first, second, count), nan=1.0)
-            measurable = min(1, counts.sizes[[first, second]].min() / STEADY_SAMPLES)
-            close = measurable * np.interp(gap, [ONE_STYLE, TWO_STYLES], [1, 0])
-            near[first, second] = near[second, first] = max(near[first, second], close)
-        return 1 / near.sum(axis=1)
+    def phrase_gaps(self) -> tuple[np.ndarray, np.ndarray] | None:
+        texts = self.first.text, self.second.text
+        is_measurable = all(
+            len(text.lengths) >= MIN_SAMPLES and len(text.commonest_phrases) for text in texts
+        )
+        return gaps.phrase_gaps(*texts) if is_measurable else None
 
+    @cached_property
+    def spreads(self) -> tuple[dict[str, float], np.ndarray]:
+        """How far the text lies outside the author's works, and its squared differences in the first features."""
+        if not self.works:
+            return {}, np.empty(0)
+        styles, words = [self.first, *self.works], slice(spread.WORDS)
+        samples = np.array([each.text.samples for each in styles])
+        levels = np.array([each.usage.levels[words] for each in styles])
+        variances = np.array([each.usage.variances[words] for each in styles])
+        in_words, squares = spread.in_words(
+            levels, variances, samples, self.background.between_samples[words]
+        )
+        remainders = np.delete(self._comparison.remainders(self.first, self.second, *self.works), 1, axis=0)
+        return dict(zip(SPREADS, (in_words, spread.in_likeness(remainders, samples)), strict=True)), squares
 
-class _Band:
-    """The texts, none longer than a pair's longer one by much, and their counts."""
-
-    def __init__(self, texts: list[Text], cohort: Cohort, seed: int) -> None:
-        self.cohort, self.seed = cohort, seed
-        self.counts = {family: Counts(texts, family, top) for family, top in TOP.items()}
-        self.profiles = {
-            name: cohort.profiles(self.counts[family].levels[:, : TOP[family]])
-            for name, family in COSINES.items()
+    @cached_property
+    def measures(self) -> dict[str, float]:
+        """Those of EVIDENCE that can be had, each in its own unit."""
+        places = self.background.places
+        measures = {name: cosine(*self.remainders[:, places[family]]) for name, family in LIKENESSES.items()}
+        if self.phrase_gaps:
+            measures[PHRASE_GAP] = -float(self.phrase_gaps[1].mean())
+        measures |= {name: -deviations for name, deviations in self.spreads[0].items()}
+        return measures | {
+            GENRE: 1 - self.genre,
+            SUBJECT: 1 - cosine(self.first.subject, self.second.subject),
         }
-        self.z_scores = cohort.standardised(self.counts[WORDS].rates[:, : TOP[WORDS]])
-        roots = np.sqrt(self.counts[TOPICS].rates)
-        self.subjects = roots - np.average(roots, axis=0, weights=cohort.weights)
 
-    def _rest(self, first: int, second: int) -> np.ndarray:
-        return ~(self.cohort.copies[first] | self.cohort.copies[second])
-
-    def impostors(self, first: int, second: int) -> float:
-        rest = self._rest(first, second)
-        distinct = (1 / self.cohort.copies.sum(axis=1))[rest].sum()
-        return float(self.cohort.weights[rest].sum()) if round(distinct, 2) >= MIN_IMPOSTORS else 0.0
-
-    def curve(self, first: int, second: int) -> Curve | None:
-        if self.counts[WORDS].sizes[[first, second]].min() < MIN_SAMPLES:
-            return None
-        sides = (Side(self.counts[WORDS].samples[each]) for each in sorted([first, second]))
-        return unmask(*sides, samples=MAX_SAMPLES, repeats=2, seed=self.seed)
-
-    @cached_property
-    def relative(self) -> dict[str, np.ndarray]:
-        matrices = {name: likeness.cosines(profiles) for name, profiles in self.profiles.items()}
-        matrices["burrows_delta"] = -likeness.burrows(self.z_scores)
-        mixed = np.hstack([profiles for name, profiles in self.profiles.items() if name != "grammar"])
-        wins = likeness.impostor_wins(mixed, self.cohort, np.random.default_rng(self.seed))
-        normalised = {name: self.cohort.normalised(matrix) for name, matrix in matrices.items()}
-        return normalised | {"impostors": wins, SUBJECT: -likeness.cosines(self.subjects)}
-
-    def markers(self, first: int, second: int, curve: Curve | None) -> list[Marker]:
-        weights, pair = self.cohort.weights * self._rest(first, second), [first, second]
-        found = []
-
-        def add(evidence: str, family: str, places: np.ndarray, role: str) -> None:
-            counts = self.counts[family]
-            for place in places[:SHOWN]:
-                rates = counts.rates[:, place] * 1000 / SAMPLE_SIZE
-                usual = weights @ rates / weights.sum() if weights.any() else np.nan
-                found.append(
-                    Marker(evidence, family, int(counts.columns[place]), role, (*rates[pair], usual))
-                )
-
-        if curve:
-            add("unmasking_level", WORDS, curve.dropped[-SHOWN:], "parts")
-            add("unmasking_fall", WORDS, curve.dropped, "parts")
-            for name, (family, count) in GAPS.items():
-                places, gaps = likeness.gaps(self.counts[family], first, second, count)
-                add(name, family, places[_highest(gaps)], "parts")
-        if self.impostors(first, second):
-            add(
-                "burrows_delta",
-                WORDS,
-                _highest(np.abs(self.z_scores[first] - self.z_scores[second])),
-                "parts",
-            )
-            for name, family in COSINES.items():
-                rates = self.counts[family].rates[:, : TOP[family]]
-                favoured = rates[pair].min(axis=0) > weights @ rates / weights.sum()
-                add(name, family, _highest(self.profiles[name][pair].min(axis=0) * favoured), "unites")
-            add(SUBJECT, TOPICS, _highest(self.subjects[pair].min(axis=0)), "unites")
-        return found
-
-
-def _highest(values: np.ndarray) -> np.ndarray:
-    order = np.argsort(-values, kind="stable")
-    return order[values[order] > 0]
+    @property
+    def evidence(self) -> Evidence:
+        values = [
+            _SCALES[name](self.measures[name]) if name in self.measures else np.nan for name in EVIDENCE
+        ]
+        return Evidence(np.array(values), (self.first.text.length, self.second.text.length), bool(self.works))

@@ -1,4 +1,4 @@
-"""Texts as the frequencies of their samples, and one family's features in several of them."""
+"""Texts as the frequencies of their samples."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,10 +7,46 @@ import numpy as np
 from scipy import sparse
 
 SAMPLE_SIZE = 250
-OWN_COMMONEST = 400
+FUNCTION_WORDS, WORDS, PAIRS, TOPICS = (
+    "function-words",
+    "non-content-words",
+    "non-content-pairs",
+    "content-words",
+)
+FAMILIES = [FUNCTION_WORDS, WORDS, PAIRS, TOPICS]
 
 
 @dataclass(frozen=True)
+class Usage:
+    """How a text uses some features.
+
+    A level is the mean square root of the occurrences in a sample: a burst of one word counts for little in it,
+    and the text's length brings no bias.
+    """
+
+    columns: np.ndarray
+    levels: np.ndarray
+    rates: np.ndarray  # occurrences in a sample
+    variances: np.ndarray  # of the square roots, from sample to sample
+
+    @classmethod
+    def of(cls, frequencies: sparse.csr_array) -> "Usage":
+        columns, places = np.unique(frequencies.indices, return_inverse=True)
+        counts, samples = frequencies.data * SAMPLE_SIZE, max(frequencies.shape[0], 1)
+        levels, rates = (np.bincount(places, each, len(columns)) / samples for each in (counts**0.5, counts))
+        return cls(columns, levels, rates, np.maximum(rates - levels**2, 0) * samples / max(samples - 1, 1))
+
+    def at(self, columns: np.ndarray) -> "Usage":
+        """With zeros for those that the text lacks."""
+        places = np.searchsorted(self.columns, columns)
+        found = np.flatnonzero(places < len(self.columns))
+        found = found[self.columns[places[found]] == columns[found]]
+        figures = np.zeros((3, len(columns)))
+        figures[:, found] = [each[places[found]] for each in (self.levels, self.rates, self.variances)]
+        return Usage(columns, *figures)
+
+
+@dataclass(frozen=True, eq=False)
 class Text:
     """Samples in reading order. All texts have the same columns in each family."""
 
@@ -20,9 +56,26 @@ class Text:
     def __getitem__(self, rows: slice | np.ndarray) -> "Text":
         return Text({family: each[rows] for family, each in self.frequencies.items()}, self.lengths[rows])
 
-    @property
+    @cached_property
     def length(self) -> int:
         return int(self.lengths.sum())
+
+    @property
+    def samples(self) -> float:
+        return self.length / SAMPLE_SIZE
+
+    @cached_property
+    def usage(self) -> dict[str, Usage]:
+        return {family: Usage.of(each) for family, each in self.frequencies.items()}
+
+    @cached_property
+    def commonest_phrases(self) -> np.ndarray:
+        pairs = self.usage[PAIRS]
+        return pairs.columns[np.argsort(-pairs.levels, kind="stable")[:200]]
+
+    @cached_property
+    def halves(self) -> tuple["Text", "Text"]:
+        return self[: len(self.lengths) // 2], self[len(self.lengths) // 2 :]
 
     def excerpt(self, length: int, place: float = 0.5) -> "Text":
         """About `length` words in a row: from the start at a place of 0, from the end at 1."""
@@ -31,59 +84,14 @@ class Text:
         return self if count >= len(self.lengths) else self[start : start + count]
 
 
-def joined(texts: list[Text]) -> Text:
+def joined(texts: list[Text], length: int) -> Text:
+    """Several texts as one, each thinned alike to about `length` words in all."""
+    if len(texts) == 1:
+        return texts[0]
     stacked = {
         family: sparse.vstack([each.frequencies[family] for each in texts], "csr")
         for family in texts[0].frequencies
     }
-    return Text(stacked, np.concatenate([each.lengths for each in texts]))
-
-
-class Counts:
-    """A family's `top` features that are most evenly spread over the texts, in that order, then each text's commonest.
-
-    Attributes:
-        columns: Those features, as columns of the texts.
-        samples: Per text, their occurrences in each sample.
-        sizes: Per text, its number of samples.
-    """
-
-    def __init__(self, texts: list[Text], family: str, top: int) -> None:
-        own = [text.frequencies[family] for text in texts]
-        self.sizes = np.array([each.shape[0] for each in own])
-        spread, kept = np.zeros(own[0].shape[1]), np.zeros(own[0].shape[1], bool)
-        for each, size in zip(own, self.sizes, strict=True):
-            present, times = np.unique(each.indices, return_counts=True)
-            spread[present] += np.sqrt(times / size)
-            kept[present[np.argsort(-times, kind="stable")[:OWN_COMMONEST]]] = True
-        order = np.flatnonzero(spread)
-        order = order[np.argsort(-spread[order].round(9), kind="stable")]
-        self.columns = order[(np.arange(len(order)) < top) | kept[order]]
-        chosen = sparse.vstack(own, "csr")[:, self.columns] * SAMPLE_SIZE
-        self.samples = [
-            chosen[end - size : end] for size, end in zip(self.sizes, self.sizes.cumsum(), strict=True)
-        ]
-
-    @cached_property
-    def rates(self) -> np.ndarray:
-        """Per text, occurrences in a sample."""
-        return self._means(1)
-
-    @cached_property
-    def presence(self) -> np.ndarray:
-        """Per text, the share of samples that have the feature."""
-        return self._means(0)
-
-    @cached_property
-    def levels(self) -> np.ndarray:
-        """Mean square roots: a burst of one word counts for little, and a text's length brings no bias."""
-        return self._means(0.5)
-
-    @cached_property
-    def variances(self) -> np.ndarray:
-        """Of those square roots, from sample to sample."""
-        return (self.rates - self.levels**2) * (self.sizes / np.maximum(self.sizes - 1, 1))[:, None]
-
-    def _means(self, power: float) -> np.ndarray:
-        sums = [np.bincount(each.indices, each.data**power, len(self.columns)) for each in self.samples]
-        return np.array(sums) / self.sizes[:, None]
+    whole = Text(stacked, np.concatenate([each.lengths for each in texts]))
+    kept = round(len(whole.lengths) * min(1, length / max(whole.length, 1)))
+    return whole[np.arange(kept) * len(whole.lengths) // max(kept, 1)]

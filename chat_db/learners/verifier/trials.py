@@ -1,102 +1,97 @@
-"""Stages cases with a known answer, from works with known authors: many lengths, few and many impostors."""
+"""Stages cases with a known answer, from works with known authors, at many lengths."""
 
-from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import combinations
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from itertools import permutations
 
 import numpy as np
 
-from chat_db.learners.verifier.calibration import Trial
-from chat_db.learners.verifier.comparison import Comparison, Evidence
-from chat_db.learners.verifier.counts import Text
+from chat_db.learners.verifier import background
+from chat_db.learners.verifier.background import Background, Known
+from chat_db.learners.verifier.calibration import LENGTHS, Trial
+from chat_db.learners.verifier.comparison import MIN_WORKS, Comparison, Evidence, Pair, Style
 
-WAREHOUSES = {6: 16, 14: 3, 45: 1}  # how many of each size make a round
-NEAR_SHARE = 1 / 3  # of the pairs of two authors, those of one genre
-WHOLE = 45_000
-CUTS = [(1000, 1000), (1000, 3000), (1000, 10_000), (1000, WHOLE), (3000, 3000), (3000, 10_000)]
-CUTS += [(3000, WHOLE), (10_000, 10_000), (10_000, WHOLE), (WHOLE, WHOLE)]
+WITHHELD = 0.15  # of the authors in a round, and then one of their schools, and part of two more
+CASES = 300  # of each kind in a round, with a work as the candidate
+POOLED_CASES = 80  # the same, with an author's works
+# Scholars ask about near authors far more often than chance would pair them.
+SHARES = {"school": 0.1, "genre": 0.3, "far": 0.6}
 
-
-@dataclass(frozen=True)
-class Known:
-    text: Text
-    author: str
-    genre: str | None = None
-
-
-Staged = tuple[tuple[str, str], Evidence]  # under its kind of pair and, for one author, his name
+Group = tuple[str, str]  # the kind of pair and, for one author or one school, its name
 
 
 def stage(
-    works: list[Known], copies: np.ndarray, rounds: int, seed: int, advance: Callable[[float], None]
+    works: list[Known], known: Background | None, rounds: int, seed: int, advance: Callable[[float], None]
 ) -> list[Trial]:
-    """Advances by `rounds` in all."""
+    """Without a background, each round learns one from most authors, and tries the others against it."""
     random = np.random.default_rng(seed)
-    staged = []
-    for cuts in CUTS * rounds:
-        for size, count in WAREHOUSES.items():
-            for _ in range(count):
-                staged += _try(works, _draw(works, size, random), _vary(cuts, random), copies, random)
-        advance(1 / len(CUTS))
+    staged: list[tuple[Group, Evidence]] = []
+    for _ in range(rounds):
+        withheld = set() if known else _withheld(works, random)
+        comparison = Comparison(
+            known or background.fit([each for each in works if each.author not in withheld])
+        )
+        staged += _cases([each for each in works if known or each.author in withheld], comparison, random)
+        advance(1)
     return _balanced(staged)
 
 
-def _vary(cuts: tuple[int, int], random: np.random.Generator) -> tuple[int, int]:
-    """Real texts have every length, so the cases must not have a few only."""
-    factor = np.exp(random.uniform(-0.2 if cuts[0] <= 1000 else -0.55, 0.55))
-    shorter, longer = (cut if cut == WHOLE else round(cut * factor) for cut in cuts)
-    return shorter, longer
+def _withheld(works: list[Known], random: np.random.Generator) -> set[str]:
+    schools = {work.author: work.school for work in works}
+    chosen = random.permutation(sorted(schools))[: max(round(WITHHELD * len(schools)), 2)].tolist()
+    met = {schools[name] for name in chosen} - {None}
+    for school, count in zip(random.permutation(sorted(map(str, met))), [len(schools), 2, 2], strict=False):
+        chosen += random.permutation([name for name in schools if schools[name] == school])[:count].tolist()
+    return set(chosen)
 
 
-def _draw(works: list[Known], size: int, random: np.random.Generator) -> np.ndarray:
-    """Two works of one author, and others. In half of the draws their genre is favoured."""
-    authors = np.array([work.author for work in works])
-    author = random.choice([name for name, count in Counter(authors.tolist()).items() if count > 1])
-    pair = random.choice(np.flatnonzero(authors == author), 2, replace=False)
-    favour = random.choice([0, 10])
-    odds = np.array([1.0 + favour * (work.genre == works[pair[0]].genre) for work in works])
-    odds[pair] = 0
-    return np.append(pair, random.choice(len(works), min(size, len(works)) - 2, False, odds / odds.sum()))
-
-
-def _try(
-    works: list[Known],
-    chosen: np.ndarray,
-    cuts: tuple[int, int],
-    copies: np.ndarray,
-    random: np.random.Generator,
-) -> list[Staged]:
-    """Every third work is cut short. The trials are its pairs of one author, and some of the others."""
-    short = np.arange(len(chosen)) % 3 == 0
-    lengths = np.where(short, *cuts)
-    texts = [
-        works[each].text.excerpt(length, random.random())
-        for each, length in zip(chosen, lengths, strict=True)
-    ]
-    comparison = Comparison(texts, copies[np.ix_(chosen, chosen)], int(random.integers(2**32)))
-    kinds: dict[str, list[tuple[int, int]]] = {"same": [], "near": [], "far": []}
-    for first, second in combinations(range(len(chosen)), 2):
-        if (short[first] != short[second] or cuts[0] == cuts[1]) and comparison.can_judge(first, second):
-            kinds[_kind(works[chosen[first]], works[chosen[second]])].append((first, second))
-    return [
-        ((kind, works[chosen[first]].author * (kind == "same")), comparison.evidence(first, second))
-        for kind, pairs in kinds.items()
-        for first, second in random.permutation(pairs)[: len(chosen) * 2 // 3]
-    ]
-
-
-def _kind(first: Known, second: Known) -> str:
+def _group(first: Known, second: Known) -> Group:
     if first.author == second.author:
-        return "same"
-    return "near" if first.genre is not None and first.genre == second.genre else "far"
+        return "same", first.author
+    if first.school is not None and first.school == second.school:
+        return "school", first.school
+    return "genre" if first.genre is not None and first.genre == second.genre else "far", ""
 
 
-def _balanced(staged: list[Staged]) -> list[Trial]:
-    """A prolific author counts less than his pairs would, and two authors of one genre count more."""
+def _cases(
+    works: list[Known], comparison: Comparison, random: np.random.Generator
+) -> Iterator[tuple[Group, Evidence]]:
+    """Each work is cut to about each length of the calibration, and the longest cut is all of it."""
+
+    def cuts(work: Known) -> list[Style]:
+        lengths = LENGTHS[:-1] * np.exp(random.uniform(-0.55, 0.55, len(LENGTHS) - 1))
+        texts = [*(work.text.excerpt(length, random.random()) for length in lengths), work.text]
+        return list(map(comparison.style, texts))
+
+    styles = [cuts(work) for work in works]
+    kinds: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    counts = Counter(work.author for work in works)
+    for first, second in permutations(range(len(works)), 2):
+        kinds[_group(works[first], works[second])[0]].append((first, second))
+    for pairs in kinds.values():
+        sizes = np.array([[counts[works[each].author] for each in pair] for pair in pairs])
+        odds = sizes.prod(axis=1) ** -0.5  # so that a prolific author does not fill the round
+        for case, (first, second) in enumerate(
+            random.choice(pairs, CASES + POOLED_CASES, p=odds / odds.sum())
+        ):
+            questioned, others = styles[first][random.integers(len(LENGTHS))], [second]
+            if case >= CASES:
+                others = [
+                    at for at, each in enumerate(works) if each.author == works[second].author and at != first
+                ]
+                others = random.permutation(others)[: random.integers(MIN_WORKS, 13)].tolist()
+            cut = -1 if case >= CASES else random.integers(len(LENGTHS))
+            candidate = comparison.candidate(questioned, [styles[each][cut] for each in sorted(others)])
+            yield _group(works[first], works[second]), Pair(comparison, questioned, candidate).evidence
+
+
+def _balanced(staged: list[tuple[Group, Evidence]]) -> list[Trial]:
+    """Each kind gets its share. Within it, an author or a school counts as the square root of its cases."""
     sizes = Counter(group for group, _ in staged)
-
-    def weight(kind: str, size: int) -> float:
-        return size**-0.5 if kind == "same" else (NEAR_SHARE if kind == "near" else 1 - NEAR_SHARE) / size
-
-    return [Trial(evidence, group[0] == "same", weight(group[0], sizes[group])) for group, evidence in staged]
+    totals: dict[str, float] = defaultdict(float)
+    for (kind, _), size in sizes.items():
+        totals[kind] += size**0.5
+    return [
+        Trial(evidence, group[0] == "same", SHARES.get(group[0], 1) / totals[group[0]] / sizes[group] ** 0.5)
+        for group, evidence in staged
+    ]

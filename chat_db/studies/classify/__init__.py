@@ -6,10 +6,9 @@ from pydantic import model_validator
 
 from chat_db.errors import did_you_mean
 from chat_db.store.inputs import Inputs
-from chat_db.studies.core.study import Families, Keyword, Study, features, option
+from chat_db.studies.core.study import AUTHORSHIP_FAMILIES, Families, Keyword, Study, features, option
 
 LEARNERS = ["svm", "winnow", "bayes", "ann", "delta"]
-OPEN_SET_FAMILIES = ["function-words", "affixes"]
 
 
 class Classify(Study):
@@ -25,12 +24,13 @@ class Classify(Study):
         "nothing, not the vocabulary or its scaling either, is learned from the fold that is tested. Where the label "
         "is constant within authors or works, those are held out whole. Every class weighs the same, and the "
         "intervals come from resampling the held-out groups. A model of all the labelled samples then labels the "
-        "others, and a work that is not much nearer to one class than to the rest is given to none."
+        "others. Where a class is an author, a work is given to it or to none by the evidence of `verify`, and a "
+        "sample's score allows for an author who is not among the classes."
     )
     limits = (
         "A label can be recognised by anything that goes with it in this corpus: subject, genre, period or edition. "
-        "Single samples are often misplaced, so read runs of them and not one. The test for 'none of these' is "
-        "weak when there are few candidates and only one shares the work's genre; `verify` is the stricter test."
+        "Single samples are often misplaced, so read runs of them and not one. A work by one of the authors is often "
+        "undecided if his labelled works are of another genre."
     )
 
     label: Keyword = option(..., "The column of documents to learn.", "COLUMN")
@@ -63,5 +63,5 @@ class Classify(Study):
     def inputs(self) -> Inputs:
         held = [self.hold_out] if self.hold_out and self.hold_out != "none" else []
         return Inputs(
-            self.where, labels=[self.label, "author", *held], families=self.features + OPEN_SET_FAMILIES
+            self.where, labels=[self.label, "author", *held], families=self.features + AUTHORSHIP_FAMILIES
         )

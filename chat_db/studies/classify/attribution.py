@@ -1,50 +1,86 @@
 """From the classes of an unlabelled work's samples to an answer for the work as a whole."""
 
 import numpy as np
+import polars as pl
 
 from chat_db.learners.accuracy import wilson
-from chat_db.learners.remoteness import Remoteness
-from chat_db.studies.classify.open_set import MIN_WORDS, OpenSetTest
+from chat_db.learners.verifier.calibration import SAME
+from chat_db.studies.authorship.judge import NOT_JUDGED, Verdict
+from chat_db.studies.classify.open_set import OpenSetTest
 from chat_db.studies.core.experiment import Experiment, overruled
 from chat_db.studies.core.findings import NONE, UNDECIDED
+from chat_db.wording import listing
 
 
-def _by_remoteness(classes: list[str], shares: np.ndarray, remoteness: Remoteness | None) -> tuple[str, str]:
-    if not remoteness:
-        return UNDECIDED, f"ruling out other authors takes {MIN_WORDS:,} words of it and of each class"
-    if remoteness.foreign:
-        return NONE, "it is as far from every class as a work of another author or genre would be"
-    if not remoteness.belongs:
-        return UNDECIDED, "it is not near enough to any class to rule out another author"
-    if shares[remoteness.label] <= 0.5:
-        return UNDECIDED, "its samples are divided among the classes"
-    reason = "most of its samples go there, and it is far nearer to that class than to any other"
-    return classes[remoteness.label], reason
+def _unrecognised(main: Experiment, best: int, verdicts: dict[int, Verdict] | None) -> str | None:
+    """Why a class cannot be named: the model mostly misses a rival, whom nothing else rules out."""
+    for rival, name in enumerate(main.classes):
+        given = main.guess[main.truth == rival]
+        right, taken = (given == rival).sum(), (given == best).sum()
+        is_open = verdicts is not None and rival in verdicts and verdicts[rival].answer != "different"
+        if rival != best and right < len(given) / 2 and (taken > right or is_open):
+            return (
+                f"the model cannot rule out {name}, of whose {len(given):,} samples it recognises {right:,}"
+            )
+    return None
+
+
+def _by_votes(main: Experiment, shares: np.ndarray, samples: int) -> tuple[str, str]:
+    if wilson(shares.max(), samples).low <= 0.5:
+        return UNDECIDED, "no class has a clear majority of its samples"
+    if rival := _unrecognised(main, int(shares.argmax()), None):
+        return UNDECIDED, rival
+    return main.classes[shares.argmax()], "most of its samples go there"
+
+
+def _by_verdicts(main: Experiment, shares: np.ndarray, verdicts: dict[int, Verdict]) -> tuple[str, str]:
+    best = max(verdicts, key=lambda label: (verdicts[label].answer == "same", shares[label]))
+    same = [main.classes[label] for label, each in verdicts.items() if each.answer == "same"]
+    if all(each.answer == "different" for each in verdicts.values()):
+        return NONE, "its style is probably another author's than that of any class"
+    if refusal := verdicts[best].refusal:
+        return UNDECIDED, f"against {main.classes[best]}, {refusal.removeprefix(NOT_JUDGED)}"
+    if rival := _unrecognised(main, best, verdicts):
+        return UNDECIDED, rival
+    if not same:
+        chance = np.floor(verdicts[best].probability * 100) / 100
+        return (
+            UNDECIDED,
+            f"its style gives only a probability of {chance:.2f} that it is by {main.classes[best]}",
+        )
+    if len(same) > 1:
+        return UNDECIDED, f"its style passes for that of {listing(same)} alike"
+    if shares[best] <= 0.5:
+        return UNDECIDED, f"its style is that of {same[0]}, but its samples are divided among the classes"
+    return main.classes[best], "most of its samples go there, and its style is probably that author's"
 
 
 def attribute(main: Experiment, scores: np.ndarray, test: OpenSetTest | None) -> None:
     """Without a test, one of the classes is taken to be right."""
     findings, sentences = main.findings, []
-    for (work,), own in main.guesses(scores).group_by("work", maintain_order=True):
-        shares = np.array([(own["predicted"] == name).mean() for name in main.classes])
+    for (work,), own in main.guesses(scores).with_row_index().group_by("work", maintain_order=True):
+        rows = own.drop_in_place("index").to_numpy()
+        votes = scores[rows].argmax(axis=1)
+        shares = np.bincount(votes, minlength=len(main.classes)) / len(own)
+        answer, reason = _by_votes(main, shares, len(own))
+        if test:
+            verdicts = test.verdicts(work, scores[rows])
+            answer, reason = _by_verdicts(main, shares, verdicts)
+            theirs = test.chances(rows, verdicts)[np.arange(len(rows)), votes]
+            own = own.with_columns(score=pl.min_horizontal("score", pl.Series(theirs)))
+            own = overruled(own, theirs < SAME if answer == NONE else test.foreign(rows, verdicts), NONE)
         if not main.is_learned:
             answer, reason = UNDECIDED, "the label is not recognised clearly better than by chance"
-        elif test:
-            remoteness, foreign = test.judge(work, main.unknown.filter(work=work)["length"].to_numpy())
-            answer, reason = _by_remoteness(main.classes, shares, remoteness)
-            own = overruled(own, foreign, NONE)
-        elif wilson(shares.max(), len(own)).low > 0.5:
-            answer, reason = main.classes[shares.argmax()], "most of its samples go there"
-        else:
-            answer, reason = UNDECIDED, "no class has a clear majority of its samples"
         findings.add("predictions", own)
         main.add_attribution(work, shares, len(own), answer, reason)
         subject = f"The unlabelled part of {work}" if work in main.known["work"] else work
-        votes = f"as are {(own['predicted'] == answer).sum()} of its {len(own)} samples"
+        agreeing = f"as are {(own['predicted'] == answer).sum()} of its {len(own)} samples"
         outcomes = {
             NONE: f"is attributed to none of these: {reason}",
             UNDECIDED: f"cannot be attributed: {reason}",
         }
         assumed = "" if test else ", provided that it is of one of these classes"
-        sentences.append(f"{subject} {outcomes.get(answer, f'is attributed to {answer}, {votes}{assumed}')}.")
+        sentences.append(
+            f"{subject} {outcomes.get(answer, f'is attributed to {answer}, {agreeing}{assumed}')}."
+        )
     findings.say_each(sentences, "unlabelled work")

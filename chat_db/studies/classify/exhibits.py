@@ -9,6 +9,8 @@ from chat_db.studies.core.exhibits import Bars, Exhibit, Grid, Strips, Table
 from chat_db.studies.core.findings import NONE, Tables, metric
 from chat_db.studies.core.summaries import MEASURES, confusion, figures, strongest_features
 
+PANELS = 8  # works in a chart
+
 
 def exhibits(study: Classify, tables: Tables) -> Iterator[Exhibit]:
     label, predictions = study.label, tables["predictions"]
@@ -22,9 +24,7 @@ def exhibits(study: Classify, tables: Tables) -> Iterator[Exhibit]:
     yield Table(
         "Works without a label", nearest.sort("questioned").select(*names, "samples", "reason").rename(names)
     )
-    along = predictions.filter(pl.col("actual").is_null()).rename({"predicted": "class"})
-    along = along.select("work", "score", "class", place=pl.int_range(1, pl.len() + 1).over("work"))
-    yield Strips("along", f"The {label} of each unlabelled sample, along its work", along, neutral=NONE)
+    yield from _along(label, predictions.filter(pl.col("actual").is_null()))
     bars = figures(tables, {key: MEASURES[key] for key in MEASURES if "balanced" in key} | {"recall": label})
     yield Bars(
         "accuracy",
@@ -44,3 +44,20 @@ def exhibits(study: Classify, tables: Tables) -> Iterator[Exhibit]:
             "row", "column"
         )
         yield Grid("pairs", "Balanced accuracy (%) of telling each pair of classes apart", cells)
+
+
+def _along(label: str, samples: pl.DataFrame) -> Iterator[Strips]:
+    """Works of a single sample stand side by side, and the others each along its passages."""
+    single = (pl.len().over("work") == 1) & ((pl.len().over("work") == 1).sum() > 1)
+    marks = samples.select(
+        "score",
+        pl.col("predicted").alias("class"),
+        work=pl.when(single).then(pl.lit("Works of one sample")).otherwise("work"),
+        passage=pl.when(single).then("work").otherwise("passage"),
+    ).with_columns(place=pl.int_range(1, pl.len() + 1).over("work"))
+    panels = marks.partition_by("work", maintain_order=True)
+    pages = [panels[first : first + PANELS] for first in range(0, len(panels), PANELS)]
+    for number, page in enumerate(pages, 1):
+        title = f"The {label} of each unlabelled sample, along its work"
+        title += f" ({number} of {len(pages)})" * (len(pages) > 1)
+        yield Strips("along" if number == 1 else f"along-{number}", title, pl.concat(page), neutral=NONE)

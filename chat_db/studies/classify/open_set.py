@@ -1,70 +1,95 @@
-"""Open-set attribution: whether an unlabelled work, or a section of it, is by none of the candidates."""
+"""Whether an unlabelled work, or a sample of it, is by one of the classes' authors at all: the evidence of `verify`."""
+
+from itertools import combinations
 
 import numpy as np
 import polars as pl
+from scipy.special import expit, softmax
 
-from chat_db.learners.preparation import Vocabulary
-from chat_db.learners.remoteness import SAMPLE_SIZE, KnownWorks, Remoteness
-from chat_db.studies.classify import OPEN_SET_FAMILIES
-from chat_db.studies.core.corpus import Corpus, spans
+from chat_db.learners.verifier.calibration import DIFFERENT
+from chat_db.learners.verifier.comparison import POOLED_WORDS
+from chat_db.learners.verifier.counts import Text, joined
+from chat_db.studies.authorship import models
+from chat_db.studies.authorship.judge import MIN_WORDS, Judge, Verdict, longest
+from chat_db.studies.core.corpus import SPANS, Corpus, lengths, spans
+from chat_db.studies.core.experiment import Experiment
 
-MIN_WORDS = 2 * SAMPLE_SIZE
-SECTION = 6  # samples
-TOP = 500
+SECTION = 2500  # words, the least in which the gap in phrases can be measured
+CANDIDATES = 8  # classes that a work is weighed against, those of its highest scores
+
+
+def _name(work: pl.Expr, label: pl.Expr) -> pl.Expr:
+    """A work's documents are one text for each label, since the rest of an unlabelled work may have one."""
+    return pl.concat_str(work, label, separator="\x1f", ignore_nulls=True)
 
 
 class OpenSetTest:
     """Built from documents with a `label`, which is null where it is unknown."""
 
-    def __init__(self, corpus: Corpus, documents: pl.DataFrame, classes: list[str]) -> None:
-        is_long = pl.col("length").sum().over("label", "text") >= MIN_WORDS
-        texts = documents.with_columns(text="work")  # but a class's short works are one text
-        texts = texts.with_columns(text=pl.when(is_long | pl.col("label").is_null()).then("work")).filter(
-            is_long
+    def __init__(self, corpus: Corpus, documents: pl.DataFrame, main: Experiment, sample_size: int) -> None:
+        label = pl.col("label")
+        stands_alone = (pl.col("length").sum().over("work", "label") >= MIN_WORDS) | label.is_null()
+        texts = documents.filter(pl.col("length") > 0).with_columns(
+            work=_name(
+                pl.when(stands_alone).then("work").otherwise(pl.lit("")), label
+            )  # a class's short ones are one
         )
-        self._authors = documents.drop_nulls("label").select("label", "author").unique()
-        self._known = None
-        if texts["label"].drop_nulls().n_unique() < len(classes):
-            return
-        texts = spans(texts, "label", "text")
-        self._matrix = matrix = corpus.matrix(texts, OPEN_SET_FAMILIES, SAMPLE_SIZE, "running")
-        labelled = matrix.frequencies[matrix.rows(pl.col("label").is_not_null())]
-        vocabulary = Vocabulary(TOP, matrix.families).fit(labelled, np.zeros(labelled.shape[0]))
-        self._roots = vocabulary.transform(matrix.frequencies).sqrt()
-        self._works = matrix.samples.drop_nulls("label").filter(sample=0)
-        self._labels = self._works["label"].replace_strict(classes, range(len(classes))).to_numpy()
-        self._samples = [self._text(pl.col("document_id") == each) for each in self._works["document_id"]]
-        self._known = KnownWorks(self._samples, self._labels)
+        self._classes = [longest(list(lengths(texts.filter(label == name))), texts) for name in main.classes]
+        unlabelled = texts.filter(label.is_null())
+        cut = corpus.query(f"from sample_spans({sample_size}, spans := {SPANS})", spans(unlabelled))
+        samples = main.unknown.select("document_id", "sample", unit=-pl.int_range(1, pl.len() + 1))
+        samples = samples.join(cut.drop("unit"), ["document_id", "sample"], maintain_order="left")
+        judged = [*lengths(unlabelled), *(work for works in self._classes for work in works)]
+        wanted = texts.filter(pl.col("work").is_in(judged))
+        self._judge = Judge(corpus, wanted, judged, models.calibration(), "authorship", samples)
 
-    def _text(self, condition: pl.Expr) -> np.ndarray:
-        return self._roots[self._matrix.rows(condition)].toarray()
-
-    def suits(self, held: str) -> bool:
-        """False for a label such as community, whose own works would mostly be found to be by none of its classes."""
-        if not self._known or not (
-            self._authors["label"].is_duplicated().any() or self._authors["author"].has_nulls()
-        ):
-            return True
-        groups = (
-            self._works["author" if held == "author" else "work"].fill_null(self._works["work"]).to_numpy()
+    def has_copies(self) -> bool:
+        return any(
+            self._judge.is_copy(first[0], second[0]) for first, second in combinations(self._classes, 2)
         )
-        foreign = [
-            self._known.remoteness(samples, among).foreign
-            for samples, label, group in zip(self._samples, self._labels, groups, strict=True)
-            if label in self._labels[among := groups != group] and len(set(self._labels[among])) > 1
-        ]
-        return not foreign or bool(np.mean(foreign) < 0.5)
 
-    def judge(self, work: str, lengths: np.ndarray) -> tuple[Remoteness | None, np.ndarray]:
-        """How remote the work's unlabelled text is, unless it is too short, and which of its samples are foreign."""
-        text = (
-            self._text(pl.col("label").is_null() & (pl.col("work") == work)) if self._known else np.empty(0)
-        )
-        if not self._known or not len(text):
-            return None, np.zeros(len(lengths), bool)
-        whole = self._known.remoteness(text)
-        count = max(len(text) // SECTION, 1)
-        sections = map(self._known.remoteness, np.split(text, np.arange(1, count) * len(text) // count))
-        foreign = np.array([not each.belongs if whole.foreign else each.clearly_foreign for each in sections])
-        middles = (lengths.cumsum() - lengths / 2) / lengths.sum()
-        return whole, foreign[(middles * len(foreign)).astype(int)]
+    def has_several_authors(self) -> bool:
+        """Whether most classes with several works have one that is not by the author of the rest."""
+        answers = [self._judge(works[0], works[1:]).answer for works in self._classes if len(works) > 1]
+        return answers.count("different") > len(answers) / 2
+
+    def verdicts(self, work: str, scores: np.ndarray) -> dict[int, Verdict]:
+        """By the number of each class, from the classifier's scores of the work's samples."""
+        nearest = np.argsort(-scores.mean(axis=0), kind="stable")[:CANDIDATES].tolist()
+        return {label: self._judge(work, self._classes[label]) for label in nearest}
+
+    def _log_odds(self, samples: list[Text], verdicts: dict[int, Verdict]) -> np.ndarray:
+        """That some samples are by each class, against an absent author."""
+        verifier, log_odds = self._judge.verifier, np.full(len(self._classes), -np.inf)
+        log_odds[list(verdicts)] = 0
+        if sum(text.length for text in samples):
+            style = verifier.comparison.style(joined(samples, POOLED_WORDS))
+            for label, verdict in verdicts.items():
+                log_odds[label] = verifier.alone(style, verdict.weighed.pair.second) if verdict.weighed else 0
+        return log_odds
+
+    def chances(self, rows: np.ndarray, verdicts: dict[int, Verdict]) -> np.ndarray:
+        """That each sample is by each class, where an absent author is as likely as any one of them."""
+        log_odds = [self._log_odds([self._judge.read.passages[row]], verdicts) for row in rows]
+        return softmax(np.column_stack([log_odds, np.zeros(len(rows))]), axis=1)[:, :-1]
+
+    def foreign(self, rows: np.ndarray, verdicts: dict[int, Verdict]) -> np.ndarray:
+        """Which samples lie in a section that is probably by none of the classes."""
+        texts = [self._judge.read.passages[row] for row in rows]
+        sizes = np.array([text.length for text in texts])
+        count = max(sizes.sum() // SECTION, 1)
+        sections = (sizes.cumsum() - sizes / 2) * count // (sizes.sum() + 1)
+        foreign = np.zeros(len(rows), bool)
+        for own in (np.flatnonzero(sections == each) for each in np.unique(sections)):
+            foreign[own] = expit(self._log_odds([texts[each] for each in own], verdicts).max()) <= DIFFERENT
+        return foreign
+
+
+def test(corpus: Corpus, documents: pl.DataFrame, main: Experiment, sample_size: int) -> OpenSetTest | None:
+    """None if the classes are no authors, as communities or witnesses are not."""
+    authors = documents.drop_nulls("label").select("label", "author").unique()
+    if authors.drop_nulls("author")["label"].is_duplicated().any():
+        return None
+    found = OpenSetTest(corpus, documents, main, sample_size)
+    is_unsuited = found.has_copies() or (authors["author"].has_nulls() and found.has_several_authors())
+    return None if is_unsuited else found

@@ -12,9 +12,8 @@ from chat_db.errors import ChatDbError
 from chat_db.learners.classifier import TAKE_COUNTS, SampleClassifier
 from chat_db.learners.validation import CrossValidation, assign_folds
 from chat_db.store.sqltext import identifier, literal
-from chat_db.studies.classify import Classify
+from chat_db.studies.classify import Classify, open_set
 from chat_db.studies.classify.attribution import attribute
-from chat_db.studies.classify.open_set import OpenSetTest
 from chat_db.studies.core import holdout
 from chat_db.studies.core.corpus import Corpus, spans
 from chat_db.studies.core.experiment import Experiment
@@ -47,39 +46,60 @@ def run(study: Classify, corpus: Corpus, findings: Findings) -> None:
     with corpus.progress.task("Cross-validating", 4) as advance:
         protocol = validate(main, study.hold_out)
         findings.notes += protocol.notes()
+        held = [name for name in main.classes if name not in protocol.lesser]
+        _say_accuracy(study, main, protocol, held)
         advance(1)
         main.add_held_out()
         advance(2)
         _add_figures(study, main, fit)
         if protocol.held not in ("none", "blocks", "passage"):
             validate(random, "none")
+            random.count_only(held)
             findings.measure("balanced_accuracy_random_split", None, *random.balanced)
             flattered = ", partly by recognising what it has seen" * (random.balanced[0] > main.balanced[0])
             findings.note(f"A random split gives {random.balanced.value:.1%}{flattered}.")
         model = fit(np.arange(len(main.y)))
 
-    split = f" ({study.split})" if study.split else ""
-    findings.say(
-        f"The {study.label} of a sample is recognised with a balanced accuracy of {main.balanced} "
-        f"{protocol.phrase}{split}, where chance would give {main.chance:.0%}."
-    )
-    if not main.is_learned:
-        findings.say("That is not clearly better than chance.")
     if study.learner == "ann":
         _add_networks(main, model, matrix.features[model.columns_])
     else:
         main.add_weights(matrix.features[model.columns_], model.weights_)
     if len(main.unknown):
-        test = OpenSetTest(corpus, documents, main.classes)
-        attribute(main, model.scores(main.X_unknown), test if test.suits(protocol.held) else None)
+        with corpus.progress.task("Weighing the unlabelled works", 0):
+            attribute(
+                main, model.scores(main.X_unknown), open_set.test(corpus, documents, main, study.sample_size)
+            )
     if "variants" in study.features:
         findings.note("A short sample lacks most words, so with variants its length can pass for style.")
+
+
+def _say_accuracy(study: Classify, main: Experiment, protocol: holdout.Protocol, held: list[str]) -> None:
+    """From here on, the experiment's accuracies are those of the classes that were really held out."""
+    within = ""
+    if protocol.lesser:
+        main.count_only(protocol.lesser)
+        main.findings.measure("balanced_accuracy_within", None, *main.balanced)
+        counted, others = (
+            listing(each) if len(each) <= 3 else f"{len(each)} classes" for each in (held, protocol.lesser)
+        )
+        within = (
+            f" That counts {counted} only. With a single {protocol.held} to learn from and to test on, {others} "
+            f"get {main.balanced.value:.1%}."
+        )
+        main.count_only(held)
+    split = f" ({study.split})" if study.split else ""
+    main.findings.say(
+        f"The {study.label} of a sample is recognised with a balanced accuracy of {main.balanced} "
+        f"{protocol.phrase}{split}, where chance would give {main.chance:.0%}.{within}"
+    )
+    if not main.is_learned or main.balanced.low <= main.chance:
+        main.findings.say(f"{main.balanced.value:.1%} is not clearly better than chance.")
 
 
 def _add_figures(study: Classify, main: Experiment, fit: Callable[[np.ndarray], SampleClassifier]) -> None:
     """The accuracy overall, of each class, and of each pair of classes on the same folds."""
     main.add_accuracies()
-    main.findings.measure("largest_class", None, np.bincount(main.truth).max() / len(main.truth))
+    main.findings.measure("largest_class", None, np.bincount(main.counted).max() / len(main.counted))
     for number, name in enumerate(main.classes):
         main.findings.measure("recall", name, (main.guess[main.truth == number] == number).mean())
     for pair in combinations(range(len(main.classes)), 2):

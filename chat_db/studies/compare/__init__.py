@@ -17,7 +17,8 @@ class Compare(Study):
     method = (
         "Each work is described by the relative frequencies of the commonest features, standardised over the works. "
         "The distance is cosine Delta unless Burrows' or Eder's was chosen. The tree joins works by Ward's method, "
-        "and the map is classical multidimensional scaling."
+        "and a branch's support is the share of 200 trees from resampled features that have it. The map is classical "
+        "multidimensional scaling."
     )
     limits = (
         "Genre, period, language and shared text draw works together as an author does, and every work has a nearest "

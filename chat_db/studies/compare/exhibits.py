@@ -6,7 +6,7 @@ import numpy as np
 
 from chat_db.learners.distances import ward_tree
 from chat_db.studies.compare import DELTAS, Compare
-from chat_db.studies.compare.run import MAX_LEAVES, neighbours
+from chat_db.studies.compare.run import FIRM, MAX_LEAVES, neighbours
 from chat_db.studies.core.exhibits import Exhibit, Map, Table, Tree
 from chat_db.studies.core.findings import Tables, metric
 
@@ -26,6 +26,15 @@ def exhibits(study: Compare, tables: Tables) -> Iterator[Exhibit]:
             f"Works joined by likeness of style: {basis}",
             "Distance at which branches join (Ward's method: ward.D, as in stylo)",
         )
-        yield Tree("tree", title, places.select("label", "group"), joins, axis, study.colour)
+        yield Tree(
+            "tree",
+            title,
+            places.select("label", "group"),
+            joins,
+            axis,
+            study.colour,
+            tables["branches"]["support"].to_list(),
+            FIRM,
+        )
     yield Map("map", f"A map of the works: {basis}", places, *axes, study.colour)
     yield Table("Each work and its nearest neighbour", nearest, rows_in_terminal=40)

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from chat_db.errors import ChatDbError
-from chat_db.learners.distances import classical_scaling, commonest, distances
+from chat_db.learners.distances import branches, classical_scaling, commonest, distances, supports, ward_tree
 from chat_db.studies.compare import DELTAS, Compare
 from chat_db.studies.core.corpus import WHOLE, Corpus, lengths, spans
 from chat_db.studies.core.findings import Findings, Tables
@@ -15,6 +15,7 @@ STEADY_WORDS = 2000
 MAX_WORKS = 2000
 MAX_LEAVES = 150
 RANGES = 5
+FIRM = 0.7  # the support from which a branch is usually trusted
 
 
 def run(study: Compare, corpus: Corpus, findings: Findings) -> None:
@@ -38,7 +39,8 @@ def run(study: Compare, corpus: Corpus, findings: Findings) -> None:
         raise ChatDbError(
             "These works have too few such features. Lower --culling, or choose other --features."
         )
-    apart = distances(table[:, np.argsort(-table.sum(axis=0), kind="stable")], study.distance)
+    table = table[:, np.argsort(-table.sum(axis=0), kind="stable")]
+    apart = distances(table, study.distance)
     places, shares = classical_scaling(apart)
     works, (first, second) = matrix.samples["work"], np.nonzero(~np.eye(len(sizes), dtype=bool))
     labels = works.replace_strict(_labels(study, documents), default=None, return_dtype=pl.String)
@@ -55,6 +57,20 @@ def run(study: Compare, corpus: Corpus, findings: Findings) -> None:
         findings.note(f"With under {STEADY_WORDS:,} words, these are placed loosely: {listing(short)}.")
     if len(works) > MAX_LEAVES:
         findings.note(f"No tree is drawn of more than {MAX_LEAVES} works. Choose some with --where.")
+        return
+    joins = ward_tree(apart)
+    tree = branches(joins)
+    support = supports(table, study.distance, tree, study.seed)
+    findings.add(
+        "branches",
+        works=[works[sorted(each)].to_list() for each in tree],
+        distance=joins[:, 2],
+        support=support,
+    )
+    findings.say(
+        f"Of the tree's {len(tree) - 1} groups, {(support[:-1] >= FIRM).sum()} are in at least {FIRM:.0%} of the "
+        "trees from resampled features."
+    )
 
 
 def _labels(study: Compare, documents: pl.DataFrame) -> dict[str, str]:

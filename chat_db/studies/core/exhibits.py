@@ -66,7 +66,7 @@ class Grid(Chart):
 
 @dataclass(frozen=True)
 class Strips(Chart):
-    """The class of each sample along its work. Columns: work, place, class, score."""
+    """The class of each sample along its work. Columns: work, place, passage, class, score."""
 
     neutral: str = ""  # the class to draw in grey
 
@@ -78,11 +78,13 @@ class Tree(Chart):
     linkage: list[list[float]] = field(default_factory=list)  # as scipy has it
     x_label: str = ""
     legend: str = ""
+    supports: list[float] = field(default_factory=list)  # of each join, if they are known
+    firm: float = 0  # a join with less support is drawn faintly
 
 
 @dataclass(frozen=True)
 class Map(Chart):
-    """Labelled points in a plane. Columns: label, group, x, y."""
+    """Points in a plane. Columns: label (null for none), group, x, y."""
 
     x_label: str = ""
     y_label: str = ""

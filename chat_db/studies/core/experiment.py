@@ -38,8 +38,17 @@ class Experiment:
                 )
         self.validation = found = CrossValidation(fit, self.X, self.y, folds)
         self.truth, self.guess = self.y[found.tested], found.scores[found.tested].argmax(axis=1)
-        self.accuracy, self.balanced = accuracies(self.truth, self.guess, groups[found.tested], seed)
+        self._groups, self._seed = groups[found.tested], seed
+        self.count_only(self.classes)
         self.is_learned = self.balanced.low > self.chance
+
+    def count_only(self, classes: list[str]) -> None:
+        """Sets the accuracies to those of the held-out samples of some classes."""
+        rows = np.isin(self.classes, classes)[self.truth]
+        self.accuracy, self.balanced = accuracies(
+            self.truth[rows], self.guess[rows], self._groups[rows], self._seed
+        )
+        self.counted = self.truth[rows]
 
     def add_held_out(self) -> None:
         found = self.validation
@@ -50,7 +59,7 @@ class Experiment:
         self.findings.measure("balanced_accuracy", None, *self.balanced)
         self.findings.measure("chance", None, self.chance)
         self.findings.measure("accuracy", None, *self.accuracy)
-        self.findings.measure("samples", None, len(self.truth))
+        self.findings.measure("samples", None, len(self.counted))
 
     def guesses(self, scores: np.ndarray) -> pl.DataFrame:
         """Rows of `predictions` for the unlabelled samples."""

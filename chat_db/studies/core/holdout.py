@@ -19,6 +19,9 @@ class Protocol:
     held: str  # what is held out: a column's name, "blocks", "passage" or "none"
     blocked: list[str]  # the classes that had to be split into contiguous blocks
     one_author: list[str] = field(default_factory=list)  # the classes that are all one author's
+    lesser: list[str] = field(
+        default_factory=list
+    )  # the classes of which only less than that could be held out
 
     @property
     def phrase(self) -> str:
@@ -26,8 +29,7 @@ class Protocol:
             return "on a random split, the papers' protocol"
         if self.held == "blocks":
             return "with contiguous blocks held out"
-        exception = f" (or blocks of the only work of {listing(self.blocked)})" if self.blocked else ""
-        return f"with each {self.held} held out{exception}"
+        return f"with each {self.held} held out"
 
     def notes(self) -> list[str]:
         notes = []
@@ -36,7 +38,7 @@ class Protocol:
                 "A random split puts the same authors and works on both sides, so the figure may measure those "
                 "and not the label. Leave out --hold-out for one that holds for new texts."
             )
-        elif self.held != "passage" and not self.blocked:
+        elif self.held not in ("passage", "blocks"):
             notes.append(
                 f"Each {self.held} was held out whole, so the figure is what to expect for a new {self.held}. "
                 "`--hold-out none` gives the papers' protocol."
@@ -127,4 +129,7 @@ def protocol(samples: pl.DataFrame, label: str, hold_out: str | None) -> Protoco
     by_one = (
         alone(pl.col("author")) & pl.col("author").is_not_null() & pl.lit(label not in ("author", "work"))
     )
-    return Protocol(groups.to_numpy(), held, classes(pl.col("one_work")), classes(by_one))
+    lesser = (
+        [] if held == "blocks" else classes(pl.col("one_work" if samples["one_group"].all() else "one_group"))
+    )
+    return Protocol(groups.to_numpy(), held, classes(pl.col("one_work")), classes(by_one), lesser)

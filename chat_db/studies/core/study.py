@@ -12,6 +12,8 @@ from chat_db.errors import ChatDbError, did_you_mean
 from chat_db.store import relations
 from chat_db.store.inputs import Inputs
 
+AUTHORSHIP_FAMILIES = ["non-content-words"]  # it reads all of the analysis that the verifier's families do
+
 
 def option(default: Any, help: str, metavar: str | None = None, *aliases: str, **limits: Any) -> Any:
     """A field of a study. A default of `...` makes it required, and the limits are pydantic's."""

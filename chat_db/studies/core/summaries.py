@@ -10,6 +10,7 @@ MEASURES = {
     "chance": "Chance level of that",
     "accuracy": "Accuracy",
     "largest_class": "Always naming the largest class",
+    "balanced_accuracy_within": "Balanced accuracy of the classes that could not be held out so",
     "balanced_accuracy_random_split": "Balanced accuracy on a random split",
     "error": "Held-out error",
     "train_error": "Training error",

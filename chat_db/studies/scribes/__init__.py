@@ -17,17 +17,16 @@ class Scribes(Study):
         "forms, those that occur often enough are ranked by H', which is high for a form that the witnesses of one "
         "passage use unevenly, and Naive Bayes learns from the top ones (after Koppel, Mughaz and Akiva). With "
         "variants, it learns which spelling of each word a scribe prefers, and is tested on texts that it has not "
-        "seen. Ranking, grouping and smoothing come from the training passages alone, and the probabilities are "
-        "calibrated on the held-out ones."
+        "seen. Ranking, grouping and smoothing come from the training passages alone. A fragment is always judged by "
+        "variants. It goes to a witness only if it fits him as well as his own held-out passages do, and if he does "
+        "not have its text already in other words."
     )
     limits = (
-        "A fragment's probability assumes that it comes from one of these witnesses. One from another manuscript "
-        "goes to the witness that spells most like it. The habits of a modern transcriber count as the scribe's."
+        "A manuscript that spells much as one of these witnesses does can pass for it, and most fragments are from "
+        "none of them. The habits of a modern transcriber count as the scribe's."
     )
 
-    features: Family = option(
-        "forms", "forms, for a fragment of the same text; variants, for one of another; or any family."
-    )
+    features: Family = option("forms", "What to tell the witnesses apart by: forms, variants or any family.")
     fragment: Names = option([], "A witness to ask about, not to learn from; may be repeated.", "NAME")
     hold_out: Keyword | None = option(
         None, "The column that names each text.  [default: see the docs]", "COLUMN"

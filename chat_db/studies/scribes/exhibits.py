@@ -9,19 +9,27 @@ from chat_db.studies.core.findings import Tables
 from chat_db.studies.core.summaries import MEASURES, confusion, figures, strongest_features
 from chat_db.studies.scribes import Scribes
 
+TESTS = {
+    "own_passages_placed": "Held-out passages that pass as their own witness's",
+    "other_passages_placed": "Passages of a witness left out that pass as another's",
+}
+
 
 def exhibits(study: Scribes, tables: Tables) -> Iterator[Exhibit]:
-    yield Table("How well the witnesses are told apart", figures(tables, MEASURES))
+    yield Table("How well the witnesses are told apart", figures(tables, MEASURES | TESTS))
     weights, answers = tables["feature_weights"], tables["attributions"]
     deciding = weights.group_by(questioned=pl.col("model").str.strip_prefix("fragment ")).agg(
         features="feature"
     )
     best = answers.filter(pl.col("share").rank("ordinal", descending=True).over("questioned") == 1)
-    names = {"questioned": "fragment", "answer": "answer", "candidate": "nearest", "share": "probability"}
+    names = {"questioned": "fragment", "answer": "answer", "candidate": "nearest", "share": "if one of these"}
     best = best.select(*names, "reason").join(deciding, on="questioned", how="left", maintain_order="left")
-    yield Table("Fragments, with the spellings that decided", best.rename(names), study.features)
-    shares = answers.select(label="questioned", part="candidate", value="share")
-    yield Shares("fragments", "The witness of each fragment", shares, "Probability, if it is one of these")
+    yield Table("Fragments, with the spellings that decided", best.rename(names), "forms")
+    shares = answers.select(
+        label=pl.format("{}\u200e: {}", "questioned", "answer"), part="candidate", value="share"
+    )
+    title = "Each fragment's answer, and the witnesses that spell most like it"
+    yield Shares("fragments", title, shares, "Probability, if it were from one of these")
     yield from confusion(tables["predictions"], "Where the held-out passages of each witness went", "witness")
     yield strongest_features(
         weights.filter(model=study.features), "The spellings that mark each witness", "witness"

@@ -1,68 +1,147 @@
-"""Gives each fragment to a witness, or says why it cannot."""
+"""Gives each fragment to a witness or to none, or says why it cannot."""
 
 from pathlib import PurePath
 
 import numpy as np
 import polars as pl
 
-from chat_db.learners.spelling_bayes import SpellingBayes
-from chat_db.studies.core.corpus import SPANS, Corpus, spans
+from chat_db.learners.scribal_habits import Fit, Leaves, ScribalHabits
+from chat_db.learners.validation import assign_folds
+from chat_db.learners.variants import real_differences
+from chat_db.studies.core.corpus import SPANS, Corpus, id_list, spans
 from chat_db.studies.core.experiment import Experiment, overruled, strongest
-from chat_db.studies.core.findings import UNDECIDED
+from chat_db.studies.core.findings import NONE, UNDECIDED
 from chat_db.studies.scribes import Scribes
+from chat_db.studies.scribes.spellings import Choices
 
 SURE = 0.8
-MIN_SPELLINGS = 5  # occurrences of chosen features
-SAME_TEXT = 0.25  # of a fragment's pairs of words are in the witnesses
-FITTING = 0.975  # of the held-out passages fit their witness at least as well as a fragment has to
+MIN_CHOICES = 5
+MIN_OVERLAP = 30  # words
+DRIFT = 100  # words by which the runs of one stretch may shift against each other
+OTHER_WORDS = 0.02  # of a stretch; two transcriptions of one leaf differ less
 
 
 def asked(study: Scribes) -> pl.Expr:
     return pl.any_horizontal(pl.col("witness", "work").is_in(study.fragment)).fill_null(False)
 
 
-def _doubts(study: Scribes, corpus: Corpus, main: Experiment, model: SpellingBayes) -> dict[str, np.ndarray]:
-    """Reasons not to attribute a fragment, each with a mask of those that it holds for."""
+def _held_out(main: Experiment, witnesses: np.ndarray) -> Leaves:
+    """Every passage, under its fold's model of some of the witnesses."""
+    scores, occasions = np.zeros((len(main.y), len(witnesses))), np.zeros(len(main.y))
+    for folded, (train, test) in zip(main.validation.models, main.validation.splits, strict=True):
+        rows = train[np.isin(main.y[train], witnesses)]
+        model = ScribalHabits(folded.options, folded.choices).fit(main.X[rows], main.y[rows])
+        scores[test], occasions[test] = model.scores(main.X[test]), model.occasions(main.X[test])
+    return Leaves(scores, occasions)
+
+
+def _fit_and_its_worth(main: Experiment) -> tuple[Fit, float]:
+    """The test, and the chance that a leaf which passes is from these witnesses, at even prior odds."""
+    every = np.arange(len(main.classes))
+    leaves = _held_out(main, every)
+    fit = Fit(leaves, main.y)
+    placed = (fit.passes(leaves) & (leaves.nearest == main.y)).mean()
+    main.findings.measure("own_passages_placed", None, placed)
+    if len(every) < 3:
+        main.findings.note(
+            "With two witnesses, it cannot be measured how often a third would pass for one of them."
+        )
+        return fit, 1.0
+    passed = []
+    for absent in every:
+        leaves, own = _held_out(main, np.delete(every, absent)), main.y == absent
+        passed += list(Fit(leaves[~own], main.y[~own] - (main.y[~own] > absent)).passes(leaves[own]))
+    main.findings.measure("other_passages_placed", None, np.mean(passed))
+    main.findings.note(
+        f"Of the witnesses' own held-out passages {placed:.0%} pass the test of spellings, and of a witness that is "
+        f"left out {np.mean(passed):.0%} pass for another's."
+    )
+    return fit, placed / (placed + (sum(passed) + 1) / (len(passed) + 2))
+
+
+def _has_it_in_other_words(corpus: Corpus, fragments: pl.DataFrame, witness: pl.DataFrame) -> list[int]:
+    """The fragments whose text the witness has too, with other readings. No manuscript has one place twice."""
+    texts = pl.concat([spans(witness).with_columns(unit=pl.lit(0, pl.Int64)), spans(fragments)])
+    shift = pl.col("other_position") - pl.col("position")
+    longest = (
+        pl.col("other_document_id", "shift")
+        .get(pl.col("words").arg_max())
+        .over("unit")
+        .name.prefix("longest_")
+    )
+    stretches = (
+        corpus.query(f"from alignments({SPANS}, 4) where other_unit = 0 order by all", texts)
+        .with_columns(shift=shift)
+        .with_columns(longest)
+        .filter(
+            (shift - pl.col("longest_shift")).abs() <= DRIFT,
+            other_document_id=pl.col("longest_other_document_id"),
+        )
+        .group_by("document_id", "other_document_id")
+        .agg(
+            pl.col("position", "other_position").min(),
+            pl.col("last_position", "other_last_position").max(),
+            pl.sum("words"),
+        )
+        .filter(pl.col("words") >= MIN_OVERLAP)
+    )
+    chosen = f"tokens where list_contains({id_list(texts)}, document_id)"
+    forms = dict(
+        corpus.query(f"select document_id, list(form order by position) from {chosen} group by 1").rows()
+    )
+    return [
+        own
+        for own, other, first, other_first, last, other_last, _ in stretches.iter_rows()
+        if real_differences(forms[own][first - 1 : last], forms[other][other_first - 1 : other_last])
+        > OTHER_WORDS * (last - first + 1)
+    ]
+
+
+def assign(study: Scribes, corpus: Corpus, main: Experiment, choices: Choices, passages: np.ndarray) -> None:
+    def fit(rows: np.ndarray) -> ScribalHabits:
+        return choices.model(rows)[0].fit(main.X[rows], main.y[rows])
+
+    main.validate(fit, assign_folds(main.y, passages, study.seed), passages, study.seed)
+    test, worth = _fit_and_its_worth(main)
+    model, options = choices.model(np.arange(len(main.y)))
+    leaves = Leaves(model.fit(main.X, main.y).scores(main.X_unknown), model.occasions(main.X_unknown))
+    chances = main.validation.calibration()(leaves.scores)
+    doubled = [
+        each
+        for label in np.unique(leaves.nearest)
+        for each in _has_it_in_other_words(
+            corpus, main.unknown.filter(leaves.nearest == label), main.known.filter(main.y == label)
+        )
+    ]
     is_its_own = pl.col("witness").is_not_null() & ~asked(study)
-    found = {
-        "its siglum says that it is another manuscript; --fragment asks anyway": (
-            main.unknown.select(is_its_own).to_series().to_numpy()
-        ),
-        "the witnesses are not told apart": np.full(len(main.unknown), not main.is_learned),
-        "it has too few telling spellings": main.X_unknown[:, model.columns].sum(axis=1) < MIN_SPELLINGS,
-    }
-    if main.model == "variants":
-        folds = zip(main.validation.models, main.validation.splits, strict=True)
-        usual = np.concatenate([each.misfit(main.X[test]) for each, (_, test) in folds])
-        misfit = model.misfit(main.X_unknown) > np.quantile(usual, FITTING)
-        return found | {"its spellings fit no witness": misfit}
-    texts = pl.concat([spans(main.known).with_columns(unit=pl.lit(0, pl.Int64)), spans(main.unknown)])
-    query = f"select unit, sum(words - 1)::bigint from alignments({SPANS}, 2, repeats := false) where other_unit = 0"
-    pairs = dict(corpus.query(f"{query} group by unit", texts).rows())
-    shares = np.array([pairs.get(each, 0) / size for each, size in main.unknown["unit", "length"].rows()])
-    return found | {"it is of another text; try --features variants": shares < SAME_TEXT}
-
-
-def assign(
-    study: Scribes, corpus: Corpus, main: Experiment, model: SpellingBayes, features: pl.DataFrame
-) -> None:
-    findings, scores, sentences = main.findings, model.scores(main.X_unknown), []
-    doubted = _doubts(study, corpus, main, model)
-    ruled_out = np.any(list(doubted.values()), axis=0)
-    findings.add("predictions", overruled(main.guesses(scores), ruled_out, UNDECIDED))
+    doubts = [  # the first that holds is the answer
+        (UNDECIDED, "the witnesses are not told apart", np.full(len(chances), not main.is_learned)),
+        (UNDECIDED, "it has too few telling spellings", leaves.occasions < MIN_CHOICES),
+        (NONE, "the witness that spells most like it has its text already, in other words",
+            main.unknown["document_id"].is_in(doubled).to_numpy()),
+        (NONE, "its spellings fit no witness", test.fails(leaves)),
+        (UNDECIDED, "its siglum says that it is another manuscript; --fragment asks anyway",
+            main.unknown.select(is_its_own).to_series().to_numpy()),
+        (UNDECIDED, "it fits no witness as well as most of his own passages do", ~test.passes(leaves)),
+        (UNDECIDED, f"no witness reaches a probability of {SURE:.0%}", chances.max(axis=1) < SURE),
+    ]  # fmt: skip
+    guesses, sentences = main.guesses(leaves.scores).with_columns(pl.col("score") * worth), []
+    for answer, _, holds in reversed(doubts):
+        guesses = overruled(guesses, holds, answer)
+    main.findings.add("predictions", guesses)
     places = main.unknown.select("witness", "file", "passage").rows()
     names = [" ".join(filter(None, [own or PurePath(file).stem, passage])) for own, file, passage in places]
-    for index, chances in enumerate(main.validation.calibration()(scores)):
+    for index, (answer, score) in enumerate(guesses.select("predicted", "score").iter_rows()):
         name = f"{names[index]} ({index + 1})" if names.count(names[index]) > 1 else names[index]
-        best, rival = np.argsort(-chances, kind="stable")[:2]
-        reasons = [reason for reason, mask in doubted.items() if mask[index]]
-        if chances[best] < SURE:
-            reasons.append(f"no witness reaches a probability of {SURE:.0%}")
-        answer, reason = (UNDECIDED, reasons[0]) if reasons else (main.classes[best], "by its spellings")
-        main.add_attribution(name, chances, 1, answer, reason)
-        deciding = strongest(features, model.evidence(main.X_unknown[[index]], best, rival)[0], 8)
-        findings.add("feature_weights", deciding, model=f"fragment {name}", favours=main.classes[best])
-        given = f"is attributed to {answer}, with a probability of {chances[best]:.1%} among these witnesses"
-        outcome = f"cannot be attributed: {reason}" if reasons else given
-        sentences.append(f"The fragment '{name}' {outcome}.")
-    findings.say_each(sentences, "fragment")
+        reason = next((reason for _, reason, holds in doubts if holds[index]), "by its spellings")
+        main.add_attribution(name, chances[index], 1, answer, reason)
+        best, rival = np.argsort(-chances[index], kind="stable")[:2]
+        deciding = strongest(options, model.evidence(main.X_unknown[[index]], best, rival)[0], 8)
+        main.findings.add("feature_weights", deciding, model=f"fragment {name}", favours=main.classes[best])
+        outcome = {
+            NONE: f"is from none of these witnesses: {reason}",
+            UNDECIDED: f"cannot be attributed: {reason}",
+        }
+        given = f"is attributed to {answer}, with a probability of {score or 0:.0%} at even odds on these witnesses"
+        sentences.append(f"The fragment '{name}' {outcome.get(answer, given)}.")
+    main.findings.say_each(sentences, "fragment")

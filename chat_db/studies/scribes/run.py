@@ -4,39 +4,44 @@ import numpy as np
 import polars as pl
 
 from chat_db.errors import ChatDbError, did_you_mean
+from chat_db.learners.scribal_habits import ScribalHabits
 from chat_db.learners.spelling_bayes import SpellingBayes, best_smoothing
 from chat_db.learners.validation import FOLDS, assign_folds
 from chat_db.store.fingerprints import FRAGMENT_WORDS
 from chat_db.studies.core.corpus import WHOLE, Corpus, spans
 from chat_db.studies.core.experiment import Experiment
 from chat_db.studies.core.findings import Findings
-from chat_db.studies.scribes import Scribes, fragments, spellings
+from chat_db.studies.scribes import Scribes, fragments
+from chat_db.studies.scribes.spellings import TOO_ALIKE, Choices, by_frequency
 
 MIN_PASSAGES = 5
 
 
 def run(study: Scribes, corpus: Corpus, findings: Findings) -> None:
     shared, questioned = _documents(study, corpus, findings)
-    matrix = corpus.matrix(spans(pl.concat([shared, questioned])), [study.features], WHOLE)
+    texts = spans(pl.concat([shared, questioned]))
     label = pl.when(pl.col("document_id").is_in(shared["document_id"].implode())).then("witness")
+    matrix = corpus.matrix(texts, [study.features], WHOLE)
     main = Experiment(study.features, matrix.samples.with_columns(label=label), matrix.counts, findings)
     passages = shared.select(pl.struct("work", "passage").rank("dense")).to_series().to_numpy()
     folds, protocol = _folds(study, shared, main.y, passages)
-    choose = spellings.chooser(study, corpus, matrix, shared)
+    choices = Choices(corpus, matrix, shared) if study.features == "variants" else None
 
-    def fit(rows: np.ndarray) -> SpellingBayes:
-        chosen = matrix.features.with_row_index("column").join(choose(rows), on="feature").sort("column")
-        if len(chosen) < 2:
-            raise ChatDbError("The witnesses are too short or too alike to tell apart by their spellings.")
-        model = SpellingBayes(chosen["column"].to_numpy(), chosen["word"].to_numpy())
+    def fit(rows: np.ndarray) -> tuple[SpellingBayes | ScribalHabits, pl.DataFrame]:
+        if choices:
+            habits, options = choices.model(rows)
+            return habits.fit(main.X[rows], main.y[rows]), options
+        columns = by_frequency(study, corpus, matrix, shared, rows)
+        if len(columns) < 2:
+            raise ChatDbError(TOO_ALIKE)
+        model = SpellingBayes(columns)
         model.smoothing = best_smoothing(model, main.X[rows], main.y[rows], passages[rows], study.seed)
-        return model.fit(main.X[rows], main.y[rows])
+        return model.fit(main.X[rows], main.y[rows]), matrix.features[columns]
 
     with corpus.progress.task("Cross-validating", 0):
-        main.validate(fit, folds, passages, study.seed)
+        main.validate(lambda rows: fit(rows)[0], folds, passages, study.seed)
         main.add_held_out()
-        model = fit(np.arange(len(shared)))
-    used = matrix.features[np.asarray(model.columns)]
+        model, used = fit(np.arange(len(shared)))
     main.add_accuracies()
     main.add_weights(used, model.weights_)
     findings.measure("features", None, len(used))
@@ -45,7 +50,11 @@ def run(study: Scribes, corpus: Corpus, findings: Findings) -> None:
         f"{protocol}, where chance would give {main.chance:.0%}."
     )
     if len(questioned):
-        fragments.assign(study, corpus, main, model, used)
+        if study.features not in ("forms", "variants"):
+            matrix = corpus.matrix(texts, ["forms"], WHOLE, "fragments")
+        asked = Experiment(study.features, matrix.samples.with_columns(label=label), matrix.counts, findings)
+        with corpus.progress.task("Testing the fragments", 0):
+            fragments.assign(study, corpus, asked, choices or Choices(corpus, matrix, shared), passages)
         findings.note(study.limits)
 
 

@@ -1,18 +1,21 @@
 """The ways to describe a scribe. Each chooses its features from the training passages alone."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
 import polars as pl
+from scipy import sparse
 
+from chat_db.errors import ChatDbError
 from chat_db.learners.preparation import Vocabulary
-from chat_db.learners.variants import could_be_variants, headwords
+from chat_db.learners.scribal_habits import ScribalHabits
+from chat_db.learners.variants import HABITS, could_be_variants, headwords
 from chat_db.studies.core.corpus import SPANS, Corpus, Matrix, id_list, spans
 from chat_db.studies.scribes import Scribes
 
-# From the rows of the training passages to features, each with the word whose spellings compete
-Chooser = Callable[[np.ndarray], pl.DataFrame]
+TOO_ALIKE = "The witnesses are too short or too alike to tell apart by their spellings."
 
 # The tokens that stand opposite each other in two witnesses, just before or after a run that those share
 _OPPOSITE = f"""
@@ -23,25 +26,52 @@ _OPPOSITE = f"""
 """
 
 
-def chooser(study: Scribes, corpus: Corpus, matrix: Matrix, documents: pl.DataFrame) -> Chooser:
-    def by_entropy(rows: np.ndarray) -> pl.DataFrame:
-        """The forms that the witnesses of a passage use most unevenly: the first paper's choice."""
-        return corpus.query(f"""
-            select feature, '' as word from entropy_of(null, document_ids := {id_list(documents[rows])})
-            group by feature having sum(count) >= {study.min_count}
-            order by round(sum(h_prime * count) / sum(count), 9) desc, sum(count) desc, feature limit {study.top}
-        """)
-
-    def by_spread(rows: np.ndarray) -> pl.DataFrame:
-        vocabulary = Vocabulary(study.top).fit(matrix.counts[rows], np.zeros(len(rows)))
-        return matrix.features[vocabulary.columns_].select("feature", word=pl.lit(""))
-
-    if study.features == "variants":
-        return _by_variants(corpus, documents)
-    return by_entropy if study.features == "forms" else by_spread
+def by_frequency(
+    study: Scribes, corpus: Corpus, matrix: Matrix, documents: pl.DataFrame, rows: np.ndarray
+) -> np.ndarray:
+    """The forms that the witnesses of a passage use most unevenly, as in the first paper; or the most widespread."""
+    if study.features != "forms":
+        return Vocabulary(study.top).fit(matrix.counts[rows], np.zeros(len(rows))).columns_
+    chosen = corpus.query(f"""
+        select feature from entropy_of(null, document_ids := {id_list(documents[rows])})
+        group by feature having sum(count) >= {study.min_count}
+        order by round(sum(h_prime * count) / sum(count), 9) desc, sum(count) desc, feature limit {study.top}
+    """)
+    return np.flatnonzero(matrix.features["feature"].is_in(chosen["feature"].implode()))
 
 
-def _by_variants(corpus: Corpus, documents: pl.DataFrame) -> Chooser:
+class Choices:
+    """The choices that the scribes had: among the spellings of each word, and in the habits that span many words."""
+
+    def __init__(self, corpus: Corpus, matrix: Matrix, documents: pl.DataFrame) -> None:
+        self._forms = matrix.features.select("feature").with_row_index("column")
+        self._words = _by_variants(corpus, documents)
+        habits = [
+            (column, habit, option)
+            for habit, options in HABITS.items()
+            for option, pattern in options.items()
+            for column, form in enumerate(matrix.features["feature"])
+            if re.search(pattern, form)
+        ]
+        self._habits = pl.DataFrame(
+            habits, {"column": pl.UInt32, "word": pl.String, "feature": pl.String}, orient="row"
+        )
+
+    def model(self, rows: np.ndarray) -> tuple[ScribalHabits, pl.DataFrame]:
+        """One to fit on these passages, and its options as features."""
+        words = self._forms.join(self._words(rows), on="feature").select(self._habits.columns)
+        cells = pl.concat([words, self._habits]).sort("word", "feature")
+        option = pl.struct("word", "feature").rle_id()
+        places = cells["column"].to_numpy(), cells.select(option).to_series().to_numpy()
+        named = cells.unique(["word", "feature"], maintain_order=True)
+        if len(words) < 2:
+            raise ChatDbError(TOO_ALIKE)
+        options = sparse.csr_array((np.ones(len(cells)), places), shape=(len(self._forms), len(named)))
+        features = named.select("feature", family=pl.lit("variants"))
+        return ScribalHabits(options, named["word"].rle_id().to_numpy()), features
+
+
+def _by_variants(corpus: Corpus, documents: pl.DataFrame) -> Callable[[np.ndarray], pl.DataFrame]:
     """The words that have several spellings, by the lexicon, TEI's expansions and the aligned witnesses."""
     tokens = corpus.query(f"from variants where document_id in (select unnest({id_list(documents)}))")
     opposite = (

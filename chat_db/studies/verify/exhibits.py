@@ -6,34 +6,41 @@ import polars as pl
 from scipy.cluster.hierarchy import leaves_list, linkage
 
 from chat_db.learners.verifier.calibration import DIFFERENT, SAME
-from chat_db.studies.core.exhibits import Bars, Exhibit, Grid, Table
+from chat_db.studies.core.exhibits import Bars, Exhibit, Grid, Map, Table
 from chat_db.studies.core.findings import Tables
 from chat_db.studies.core.summaries import curves
 from chat_db.studies.verify import Verify
-from chat_db.studies.verify.finding import UNJUDGED, ranked
+from chat_db.studies.verify.finding import OUTSIDE, UNJUDGED, outside, ranked
+from chat_db.wording import listing
 
 NAMES = {
-    "unmasking_level": "Unmasking: errors late in the curve",
-    "unmasking_fall": "Unmasking: fall of the curve",
-    "word_gap": "Gap in their commonest words",
+    "function_words": "Likeness in function words",
+    "words": "Likeness in other common words",
+    "word_pairs": "Likeness in pairs of words",
     "phrase_gap": "Gap in their commonest phrases",
-    "burrows_delta": "Burrows' Delta, against other works",
-    "cosine_delta": "Cosine Delta, against other works",
-    "word_pairs": "Pairs of words, against other works",
-    "word_triples": "Triples of words, against other works",
-    "grammar": "Grammar, against other works",
+    "spread_of_words": "Among his works, by function words",
+    "spread_of_likeness": "Among his works, by likeness",
+    "genre_apart": "Allowance for a shared genre",
     "subject_apart": "Allowance for a shared subject",
-    "impostors": "Rounds won against impostors",
 }
-EXPLAINED = 5  # pairs, the likeliest first
+EXPLAINED = 5  # the first pairs
 
 
 def exhibits(study: Verify, tables: Tables) -> Iterator[Exhibit]:
     work, verdicts = study.work, ranked(tables["verdicts"])
     columns = ["questioned"] * (work is None) + ["candidate", "probability", "verdict"]
     columns += ["caution"] * verdicts["caution"].is_not_null().any()
-    yield _bars(verdicts, work) if work else _grid(verdicts)
-    yield Table("Verdicts, the likeliest first", verdicts.select(columns), rows_in_terminal=40)
+    if work:
+        yield _bars(f"Does {work} share its author with a candidate?", verdicts, "candidate")
+    elif study.author:
+        verdicts = verdicts.sort(UNJUDGED, "probability", "questioned")
+        title = f"Does each work of {listing(study.author)} share its author with the rest?"
+        yield _bars(title, verdicts, "questioned")
+        yield _spread(verdicts.join(outside(tables), ["questioned", "candidate"], maintain_order="left"))
+    else:
+        yield _grid(verdicts)
+    order = "least likely" if study.author and not work else "likeliest"
+    yield Table(f"Verdicts, the {order} first", verdicts.select(columns), rows_in_terminal=40)
     for place, row in enumerate(verdicts.head(EXPLAINED).to_dicts()):
         yield from _explanation(tables, row["questioned"], row["candidate"], in_terminal=place == 0)
     if work:
@@ -41,19 +48,35 @@ def exhibits(study: Verify, tables: Tables) -> Iterator[Exhibit]:
             tables["unmasking_curves"], on="candidate", maintain_order="left_right"
         )
         same = verdicts.filter(pl.col("candidate").is_in(lines["candidate"].implode()), verdict="same")
-        yield curves(
-            f"One piece of the evidence: unmasking {work}", lines, same["candidate"].head(6).to_list()
-        )
+        yield curves(f"For comparison: unmasking {work}", lines, same["candidate"].head(6).to_list())
 
 
-def _bars(verdicts: pl.DataFrame, work: str) -> Bars:
+def _bars(title: str, verdicts: pl.DataFrame, label: str) -> Bars:
     said = pl.when(UNJUDGED).then(pl.lit("not judged")).otherwise("verdict")
     return Bars(
         "verdicts",
-        f"Does {work} share its author with a candidate?",
-        verdicts.select(label=pl.format("{}\u200e: {}", "candidate", said), value="probability"),
+        title,
+        verdicts.select(label=pl.format("{}\u200e: {}", label, said), value="probability"),
         x_label="Probability of one author, at even prior odds",
         marks={"different": DIFFERENT, "same": SAME},
+    )
+
+
+def _spread(verdicts: pl.DataFrame) -> Map:
+    """Only the works in doubt are named, where there are many."""
+    named = (pl.col("verdict") != "same") | (pl.col("deviations") >= OUTSIDE) | (pl.len() <= 15)
+    return Map(
+        "spread",
+        "How far each work lies from the author's others, in standard deviations of his own",
+        verdicts.select(
+            label=pl.when(named).then("questioned"),
+            group="verdict",
+            x="spread_of_likeness",
+            y="spread_of_words",
+        ),
+        x_label="Less like them, by what the background does not explain",
+        y_label="Further from his habits in function words",
+        legend="verdict",
     )
 
 
@@ -99,7 +122,7 @@ def _explanation(tables: Tables, questioned: str, candidate: str, in_terminal: b
         "role",
         pl.col("questioned_rate").alias("in the questioned"),
         pl.col("candidate_rate").alias("in the candidate"),
-        pl.col("impostor_rate").alias("in other works"),
+        pl.col("impostor_rate").alias("in known works"),
     )
     pair = f"{questioned} and {candidate}"
     return [

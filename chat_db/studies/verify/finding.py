@@ -3,10 +3,14 @@
 import polars as pl
 
 from chat_db.learners.verifier.calibration import DIFFERENT, SAME, verdict
-from chat_db.studies.verify.verdicts import NOT_JUDGED
+from chat_db.learners.verifier.comparison import SPREADS
+from chat_db.studies.authorship.judge import NOT_JUDGED
+from chat_db.studies.core.findings import Tables
+from chat_db.studies.verify import Verify
 from chat_db.wording import listing
 
 MANY = 10
+OUTSIDE = 4  # standard deviations of an author's own works, which about 1 in 25 of them passes
 UNJUDGED = pl.col("caution").str.starts_with(NOT_JUDGED).fill_null(False)
 
 
@@ -46,7 +50,51 @@ def _of_pair(row: dict) -> str:
     return f"{opening} {_times(probability)} times likelier with {likelier} ({odds})."
 
 
-def finding(verdicts: pl.DataFrame, work: str | None) -> str:
+def outside(tables: Tables) -> pl.DataFrame:
+    """How far each questioned work lies outside an author's spread, by each measure of it, and by the larger."""
+    spreads = tables.get("evidence", pl.DataFrame(schema=["questioned", "candidate", "evidence", "value"]))
+    each = {name: -pl.col("value").filter(evidence=name).first() for name in SPREADS}
+    measured = spreads.filter(pl.col("evidence").cast(pl.String).is_in(SPREADS))
+    return (
+        measured.group_by("questioned", "candidate")
+        .agg(**each)
+        .with_columns(deviations=pl.max_horizontal(SPREADS))
+    )
+
+
+def finding(study: Verify, tables: Tables) -> str:
+    verdicts, spreads = tables["verdicts"], outside(tables).sort("deviations", descending=True)
+    far = spreads.filter(pl.col("deviations") >= OUTSIDE)
+    if study.work is None and study.author:
+        return " ".join(
+            _of_author(name, own, far.filter(candidate=name)["questioned"].to_list())
+            for (name,), own in verdicts.group_by("candidate", maintain_order=True)
+        )
+    unsettled = far.join(
+        verdicts.filter(pl.col("verdict") != "different"), ["questioned", "candidate"], "semi"
+    )
+    said = _of_candidates(verdicts, study.work)
+    for name, deviations in unsettled.select("candidate", "deviations").iter_rows():
+        said += f" It lies {deviations:.0f} standard deviations outside the spread of {name}'s own works."
+    return said
+
+
+def _of_author(name: str, verdicts: pl.DataFrame, far: list[str]) -> str:
+    verdicts = verdicts.sort("probability")
+    his = len(verdicts.filter(verdict="same"))
+    said = f"Of {len(verdicts):,} works under the name of {name}, {his:,} probably share their author with the rest."
+    outcomes = {
+        "Probably by another author": verdicts.filter(verdict="different")["questioned"].to_list(),
+        "Undecided": verdicts.filter(~UNJUDGED, verdict="undecided")["questioned"].to_list(),
+        "Not judged": verdicts.filter(UNJUDGED)["questioned"].to_list(),
+        "Far outside the spread of the rest": far,
+    }
+    return " ".join(
+        [said, *(f"{outcome}: {listing(works)}." for outcome, works in outcomes.items() if works)]
+    )
+
+
+def _of_candidates(verdicts: pl.DataFrame, work: str | None) -> str:
     rows = ranked(verdicts).to_dicts()
     same = [row for row in rows if row["verdict"] == "same"]
     counts = {
@@ -78,19 +126,25 @@ def finding(verdicts: pl.DataFrame, work: str | None) -> str:
     return f"{said} Note that {cautions[0]}." if cautions and not cautions[0].startswith(NOT_JUDGED) else said
 
 
-def notes(verdicts: pl.DataFrame) -> list[str]:
+def notes(study: Verify, verdicts: pl.DataFrame) -> list[str]:
     found = [
         f"A probability is at even prior odds: same from {SAME}, different up to {DIFFERENT}. Undecided is no "
         "evidence against one author."
     ]
-    if len(verdicts) >= MANY and "same" in verdicts["verdict"]:
+    if len(verdicts) >= MANY and "same" in verdicts["verdict"] and (study.work or study.all_pairs):
         found.append(
-            f"These are {len(verdicts):,} comparisons, and about one in a hundred pairs of different authors comes "
+            f"These are {len(verdicts):,} comparisons, and about one in two hundred pairs of different authors comes "
             "out the same, more within one school. A candidate whom nothing else suggests starts from far less "
             "than even odds."
         )
-    if verdicts["caution"].str.contains("other works to measure").any():
-        found.append("More works by other authors, best of the same genre and period, make the answer surer.")
-    for name, works in verdicts.drop_nulls("pooled_works").select("candidate", "pooled_works").iter_rows():
-        found.append(f"{name} stands for {listing(works)}.")
+    if verdicts.filter(pl.col("impostors") < 1, verdict="same").height:
+        found.append(
+            "A school can pass for an author. Works by the candidate's teachers, pupils and rivals, in the same "
+            "genre, put that to the test: ingest some, and ask again."
+        )
+    if study.work:
+        for name, works in (
+            verdicts.drop_nulls("pooled_works").select("candidate", "pooled_works").iter_rows()
+        ):
+            found.append(f"{name} stands for {listing(works)}.")
     return found

@@ -1,0 +1,1 @@
+"""The evidence of authorship that studies share: the shipped models, and texts as those see them."""

@@ -1,0 +1,140 @@
+"""Learns the verifier's models from works of known authors."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from chat_db.errors import ChatDbError
+from chat_db.learners.verifier import background, trials
+from chat_db.learners.verifier.background import Background, Known
+from chat_db.learners.verifier.calibration import Calibration, fit
+from chat_db.learners.verifier.comparison import EVIDENCE
+from chat_db.learners.verifier.quotations import Quotations
+from chat_db.store.database import Database
+from chat_db.store.inputs import Inputs
+from chat_db.studies.authorship import models, texts
+from chat_db.studies.core.corpus import Corpus, spans
+
+WORKS = models.FOLDER / "training_works.csv"
+MIN_AUTHORS, MIN_REPEATED = 10, 5
+MIN_WORDS = 3000
+# By Sefaria's categories. Isaiah is a known answer, from which nothing may learn.
+BIBLE = "regexp_matches(category, '^Tana[ck]h / (Torah|Prophets|Writings)$') and work <> 'Isaiah'"
+TALMUD = "regexp_matches(category, '^(Mishnah|Talmud / Bavli) / Seder [A-Za-z]+$')"
+
+
+def _read_labels(path: Path) -> pl.DataFrame:
+    try:
+        labels = pl.read_csv(path.read_bytes(), infer_schema=False)
+    except pl.exceptions.PolarsError as error:
+        raise ChatDbError(f"{path} is no CSV file in UTF-8.") from error
+    if not {"work", "author"} <= set(labels.columns):
+        raise ChatDbError(f"{path} needs the columns work and author, and may have genre and school.")
+    return labels
+
+
+def _one_author_each(labels: pl.DataFrame, without: list[str]) -> pl.DataFrame:
+    for name in without:
+        if name not in labels["author"]:
+            raise ChatDbError(f"--without: no training work has the author '{name}'.")
+    kinds = [
+        (pl.col(name).first() if name in labels.columns else pl.lit(None)).cast(pl.String).alias(name)
+        for name in ("author", "genre", "school")
+    ]
+    return (
+        labels.filter(pl.col("author").n_unique().over("work") == 1)
+        .group_by("work", maintain_order=True)
+        .agg(kinds)
+        .filter(~pl.col("author").is_in(without))
+    )
+
+
+def known_works(
+    database: Database, labels: Path | None, without: list[str], quotations: Quotations
+) -> tuple[list[Known], dict[str, pl.Series]]:
+    """The works of a table of labels, or else those that the warehouse labels; and their columns' features."""
+    listed = _read_labels(labels) if labels else None
+    with database.read() as connection, database.progress.task("Counting", 0):
+        inputs = Inputs() if listed is None else Inputs(named=listed["work"].drop_nulls().to_list())
+        corpus = Corpus(connection, inputs, database.progress)
+        documents = corpus.one_witness_each().filter(pl.col("length").sum().over("work") >= MIN_WORDS)
+        known = _one_author_each(documents if listed is None else listed, without)
+        known = known.join(documents, on="work", how="semi", maintain_order="left")
+        authors = known["author"].value_counts()
+        repeated = len(authors.filter(pl.col("count") > 1))
+        if len(authors) < MIN_AUTHORS or repeated < MIN_REPEATED:
+            raise ChatDbError(
+                f"Training needs works of {MIN_WORDS:,} words by {MIN_AUTHORS} authors, {MIN_REPEATED} of "
+                f"them with two works or more. There are {len(authors)} and {repeated}."
+            )
+        read = texts.read(
+            corpus, documents.join(known, on="work", how="semi", maintain_order="left"), quotations
+        )
+    order = [read.works.index(work) for work in known["work"]]
+    works = [
+        Known(read.texts[each], *row[1:])
+        for at, (each, row) in enumerate(zip(order, known.rows(), strict=True))
+        if not read.copies[each, order[:at]].any() and len(read.texts[each].lengths) > 1
+    ]
+    return works, read.features
+
+
+def calibrate(
+    works: list[Known],
+    known: Background | None,
+    rounds: int,
+    seed: int,
+    source: str,
+    advance: Callable[[float], None],
+) -> Calibration:
+    authors = sorted({work.author for work in works})
+    cells = fit(trials.stage(works, known, rounds, seed, advance))
+    source = source or f"{len(works)} works by {len(authors)} authors"
+    return Calibration(source=source, authors=authors, evidence=EVIDENCE, cells=cells)
+
+
+def train_calibration(
+    database: Database,
+    output: Path,
+    labels: Path | None,
+    without: list[str],
+    rounds: int,
+    seed: int,
+    source: str,
+) -> str:
+    """For the shipped background. Says what it wrote."""
+    if output.is_dir() or not output.parent.is_dir():
+        raise ChatDbError(f"{output} cannot be written. Name a file in a folder that exists.")
+    works, features = known_works(database, labels, without, models.quotations())
+    with database.progress.task("Staging cases with known answers", rounds) as advance:
+        learned = calibrate(works, models.background().over(features), rounds, seed, source, advance)
+    models.save_calibration(learned, output)
+    return f"Wrote {output}: calibration {models.digest(learned)}, learned on {learned.source}."
+
+
+def _source(database: Database, where: str) -> np.ndarray:
+    with database.read() as connection:
+        if not connection.sql(f"select count(*) from documents where {where}").fetchall()[0][0]:
+            raise ChatDbError(
+                "The warehouse needs Sefaria's Bible, Mishnah and Talmud, to know their quotations."
+            )
+        corpus = Corpus(connection, Inputs(where), database.progress)
+        return texts.hashed_words(corpus, spans(corpus.documents))["hash"].to_numpy()
+
+
+def train_background(
+    database: Database, folder: Path, labels: Path, rounds: int, seed: int, source: str
+) -> str:
+    """Writes all three models. The calibration is learned on authors that its backgrounds had not seen."""
+    if not folder.is_dir():
+        raise ChatDbError(f"{folder} is no folder. Name one that exists.")
+    quotations = Quotations.of(_source(database, BIBLE), _source(database, TALMUD))
+    works, features = known_works(database, labels, [], quotations)
+    with database.progress.task("Staging cases with known answers", rounds) as advance:
+        learned = calibrate(works, None, rounds, seed, source, advance)
+    models.save_quotations(quotations, folder / models.QUOTATIONS)
+    models.NamedBackground.of(background.fit(works), features).save(folder / models.BACKGROUND)
+    models.save_calibration(learned, folder / models.CALIBRATION)
+    return f"Wrote a background and calibration {models.digest(learned)} into {folder}, learned on {learned.source}."
