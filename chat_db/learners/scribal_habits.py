@@ -119,8 +119,13 @@ class Fit:
         """How much further chance moves the fit of a leaf that is shorter than those passages."""
         return self._deviation * np.maximum(np.sqrt(self._occasions / np.maximum(leaves.occasions, 1)) - 1, 0)
 
-    def passes(self, leaves: Leaves) -> np.ndarray:
-        return (self._fits(leaves) >= self._passing + self._luck(leaves)) & (leaves.scores.max(axis=1) > 0)
+    def surely(self, leaves: Leaves) -> np.ndarray:
+        """Each leaf's fit less its luck; the lowest there is if an unknown scribe is likelier."""
+        return np.where(leaves.scores.max(axis=1) > 0, self._fits(leaves) - self._luck(leaves), -1)
+
+    def passes(self, leaves: Leaves, strangers: float = np.inf) -> np.ndarray:
+        """It need not fit as his own passages do, if it fits better than those of other manuscripts seem to."""
+        return self.surely(leaves) > min(self._passing, max(strangers, 0))
 
     def fails(self, leaves: Leaves) -> np.ndarray:
         return (self._fits(leaves) < self._failing - self._luck(leaves)) & (leaves.scores.max(axis=1) < 0)

@@ -182,7 +182,8 @@ def grid(figure: Figure, chart: Grid) -> None:
 def strips(figure: Figure, chart: Strips) -> None:
     works = chart.frame.partition_by("work", maintain_order=True)
     classes = chart.frame["class"].value_counts().sort("count", "class", descending=[True, False])["class"]
-    colour = colours(name for name in classes if name != chart.neutral) | {chart.neutral: DARK_GREY}
+    colour = colours(name for name in classes if name not in chart.neutral)
+    colour |= zip(chart.neutral, (GREY, DARK_GREY), strict=False)
     lanes = [[name for name in colour if name in work["class"]] for work in works]
     heights = [1.0 + 0.32 * len(each) for each in lanes]
     figure.set_size_inches(10.5, 0.8 + sum(heights))

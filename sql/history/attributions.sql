@@ -3,9 +3,9 @@
 -- @model Which model of the study made the attribution.
 -- @questioned The unlabelled work or fragment.
 -- @candidate A class that it could belong to.
--- @share The share of its samples for which this is the nearest class; for a fragment, the class's probability.
+-- @share The share of its samples for which this is the nearest class; for a fragment, its chance among the classes.
 -- @samples Number of its samples.
--- @answer The class that it is given as a whole, or 'none of these'.
+-- @answer The class that it is given as a whole, 'none of these' or 'undecided'.
 -- @reason Why that is the answer.
 create table history.attributions (
     run_id integer not null,

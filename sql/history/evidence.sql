@@ -3,7 +3,7 @@
 -- @questioned The work in question.
 -- @candidate The work that it is compared with, or an author whose works are taken together.
 -- @evidence What was measured.
--- @value The measure; higher is more alike.
+-- @value The measure; higher speaks more for one author.
 -- @log_odds What it adds to the natural log odds of one author. A pair's rows add up to its verdict.
 create table history.evidence (
     run_id integer not null,

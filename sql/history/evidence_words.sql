@@ -3,11 +3,11 @@
 -- @questioned The work in question.
 -- @candidate The work that it is compared with, or an author whose works are taken together.
 -- @evidence The piece of evidence.
--- @feature The word or phrase, the weightiest first. An ellipsis stands for a masked word between its affixes.
+-- @feature The word or phrase, the weightiest first.
 -- @role unites if both works favour it, parts if they differ in it.
 -- @questioned_rate Occurrences in a thousand words of the questioned work.
 -- @candidate_rate The same for the candidate.
--- @impostor_rate The same for the impostors, on average.
+-- @impostor_rate The same for the works of the shipped background, on average, if it has the feature.
 create table history.evidence_words (
     run_id integer not null,
     questioned varchar not null,

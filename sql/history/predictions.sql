@@ -8,8 +8,8 @@
 -- @place The sample's place along its work, from 1.
 -- @fold The fold in which it was held out, from 0; null for a sample without a label.
 -- @actual Its label; null if unknown.
--- @predicted The class that it was given, or 'none of these'.
--- @score The probability of the best class if the true one is among the candidates, calibrated on held-out samples.
+-- @predicted The class that it was given, 'none of these' or 'undecided'.
+-- @score The probability of that class. For an unlabelled sample it allows for an absent author or witness.
 create table history.predictions (
     run_id integer not null,
     model varchar not null,

@@ -5,9 +5,9 @@
 -- @probability The probability of one author, at even prior odds.
 -- @verdict same, different or undecided.
 -- @pooled_works The works that stand for the candidate, if that is an author.
--- @questioned_words Words of the questioned work that were weighed, after shared text was taken out.
+-- @questioned_words Words of the questioned work that were weighed, without quotations and shared text.
 -- @candidate_words The same for the candidate.
--- @impostors Other works that the pair was measured against. Works in one style count as one, short ones as less.
+-- @impostors The warehouse's works of the pair's genre and school that it was measured against, by their weights.
 -- @shared_text The share of one text that is word for word in the other; the larger of the two shares.
 -- @caution Why the answer is less sure than it could be, or why the pair was not judged.
 create table history.verdicts (

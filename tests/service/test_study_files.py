@@ -37,7 +37,7 @@ def test_a_colleague_repeats_a_study_to_the_digit(warehouse, tmp_path, cli):
 def test_every_kind_survives_the_file(warehouse, tmp_path):
     calibration = next(
         each
-        for each in files("chat_db.studies.verify").joinpath("data").iterdir()
+        for each in files("chat_db.studies.authorship").joinpath("data").iterdir()
         if "calibration" in each.name
     )
     options = {

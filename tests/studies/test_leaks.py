@@ -19,7 +19,7 @@ from chat_db.learners.preparation import Vocabulary
 from chat_db.learners.validation import CrossValidation
 from chat_db.studies import study_class
 from chat_db.studies.core import runs
-from chat_db.studies.scribes import spellings
+from chat_db.studies.scribes import run as scribes
 from tests.support import ingest_rows
 
 CLASSIFY = {"label": "work", "where": "witness is null", "top": 15, "sample_size": 50}
@@ -95,7 +95,7 @@ def test_a_planted_leak_is_caught(leak, plain, tmp_path, monkeypatch):
         CrossValidation.__init__,
         Vocabulary.fit,
         StandardScaler.fit,
-        spellings.chooser,
+        scribes.by_frequency,
     )
 
     def started(self, fit, X, y, folds):
@@ -114,7 +114,7 @@ def test_a_planted_leak_is_caught(leak, plain, tmp_path, monkeypatch):
         )
     elif leak == "ranking":
         monkeypatch.setattr(
-            spellings, "chooser", lambda *given: lambda _: chooser(*given)(np.arange(len(given[-1])))
+            scribes, "by_frequency", lambda *given: chooser(*given[:-1], np.arange(len(given[-2])))
         )
     elif leak == "calibration":
         monkeypatch.setattr(CrossValidation, "probabilities", lambda self: self.calibration()(self.scores))

@@ -30,9 +30,9 @@ ENTRANCES = {
     "scribes": ("chat_db.studies.core.experiment", "CrossValidation", lambda fit, X, *_: [X]),
     "compare": ("chat_db.studies.compare.run", "commonest", lambda frequencies, *_: [frequencies]),
     "verify": (
-        "chat_db.studies.verify.verdicts",
-        "Comparison",
-        lambda texts, *_: [sparse.hstack(list(each.frequencies.values())) for each in texts],
+        "chat_db.studies.authorship.texts",
+        "Texts",
+        lambda works, texts, *_: [sparse.hstack(list(each.frequencies.values())) for each in texts],
     ),
 }
 

@@ -21,7 +21,7 @@ def test_the_meyuchasot_are_rashbas(warehouse, shared):
     assert (result["predictions"].filter(work="Meyuchasot")["predicted"] == "Rashba").mean() >= 0.75
 
 
-def test_rambam_is_none_of_the_others(warehouse, shared, texts):
+def test_rambams_responsa_go_to_none_of_the_others(warehouse, shared, texts):
     labels = pl.read_csv(shared / "corpora/responsa/metadata.csv").with_columns(
         pl.col("author").replace("Rambam", None)
     )
@@ -31,7 +31,12 @@ def test_rambam_is_none_of_the_others(warehouse, shared, texts):
     warehouse.ingest(texts)
     result = warehouse.classify("author")
     answers = dict(result["attributions"].select("questioned", "answer").rows())
-    assert answers == {"Meyuchasot": "Rashba", "Teshuvot HaRambam": "none of these"}
+    assert answers["Meyuchasot"] == "Rashba" and answers["Teshuvot HaRambam"] in (
+        "none of these",
+        "undecided",
+    )
+    ramban = result["predictions"].filter(pl.col("passage").is_in(["283", "284", "288"]), work="Meyuchasot")
+    assert ramban["score"].max() < 0.9
     assert (result["predictions"].filter(work="Teshuvot HaRambam")["predicted"] == "Rashba").mean() < 0.5
 
 
@@ -42,7 +47,7 @@ def test_raya_mehemna_lies_between(warehouse, shared):
     assert result.finding.startswith("raya-mehemna lies between")
 
 
-@pytest.mark.parametrize(("features", "floor"), [("forms", 0.9), ("variants", 0.8)])
+@pytest.mark.parametrize(("features", "floor"), [("forms", 0.9), ("variants", 0.85)])
 def test_scribes_reach_the_reference_figures(warehouse, shared, features, floor):
     warehouse.ingest(shared / "corpora/mishnah")
     assert metric(warehouse.scribes(features=features).tables, "accuracy")[""] >= floor

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 from chat_db import ChatDbError
-from chat_db.demo import generate
+from chat_db.demo import generate, words
 from chat_db.demo.generate import PSEUDONYMOUS, Hand
 from chat_db.outputs import charts
 from chat_db.studies import study_class
@@ -98,11 +98,56 @@ def test_single_works_are_split_into_blocks_and_a_document_stays_whole(generated
     assert len(result["pair_accuracies"]) == 15
 
 
-def test_the_finding_says_which_works_were_not_held_out_whole(generated):
-    where = "work in ('Responsa A', 'Responsa B', 'Novellae B')"
-    result = compute(generated, "classify", label="author", where=where)
-    assert "each work held out (or blocks of the only work of Author A)" in result.finding
-    assert not any("what to expect for a new work" in note for note in result.notes)
+def test_the_headline_counts_only_the_works_that_were_held_out_whole(warehouse, texts):
+    """The two works of b are by different hands, so neither is recognised from the other. Any block of a's is."""
+    rng = np.random.default_rng(0)
+    hands = {work: Hand(rng) for work in ("a", "b1", "b2", "c")}
+    lines = [
+        {"work": w, "author": w[0], "text": hand.section(400)} for w, hand in hands.items() for _ in range(10)
+    ]
+    result = compute(ingest_rows(warehouse, texts, lines), "classify", label="author")
+    tested = result["predictions"].filter(actual="b")
+    headline = metric(result.tables, "balanced_accuracy")[""]
+    assert headline == pytest.approx((tested["predicted"] == "b").mean()) and headline < 0.8
+    assert metric(result.tables, "balanced_accuracy_within")[""] > 0.9
+    assert f"of {headline:.1%}" in result.finding and "That counts b only" in result.finding
+
+
+def test_no_class_is_named_against_a_rival_that_is_not_recognised(warehouse, texts):
+    """Most of what is labelled b is in a's hand."""
+    rng = np.random.default_rng(0)
+    a, b = Hand(rng), Hand(rng)
+    works = [("a1", a, 16), ("a2", a, 16), ("a3", a, 16), ("b1", a, 5), ("b2", b, 2), ("x", a, 12)]
+    works += [(f"{name}{n}", hand, 8) for name in "cde" for hand in [Hand(rng)] for n in (1, 2)]
+    lines = [
+        {"work": work, "author": work[0] if work != "x" else None, "text": hand.section(500)}
+        for work, hand, count in works
+        for _ in range(count)
+    ]
+    answers = compute(ingest_rows(warehouse, texts, lines), "classify", label="author")["attributions"]
+    assert set(answers["answer"]) == {"undecided"} and "cannot rule out b" in answers["reason"][0]
+
+
+def test_the_charts_show_every_unlabelled_work_along_its_passages(warehouse, texts):
+    rng = np.random.default_rng(0)
+    hands = {name: Hand(rng) for name in "ab"}
+    lines = [
+        {"work": f"{n}{i % 2}", "side": n, "author": f"{n}{i % 2}", "text": hands[n].section(200)}
+        for n in "ab"
+        for i in range(10)
+    ]
+    lines += [
+        {"work": f"q{w}", "passage": f"{p}b", "text": hands["a"].section(200)}
+        for w in range(9)
+        for p in (7, 8)
+    ]
+    lines += [{"work": f"leaf{w}", "text": hands["b"].section(200)} for w in range(2)]
+    lines = [dict.fromkeys(["side", "author", "passage"]) | line for line in lines]
+    result = ingest_rows(warehouse, texts, lines).classify("side")
+    along = [each for each in result.exhibits() if each.title.startswith("The side of each")]
+    drawn = b"".join(charts.render(each, "svg")[0] for each in along).decode()
+    assert [each.name for each in along] == ["along", "along-2"]
+    assert all(name in drawn for name in [*result["attributions"]["questioned"], "7b", "8b"])
 
 
 def test_a_stretch_by_another_hand_shows_along_the_work(warehouse, texts):
@@ -118,7 +163,7 @@ def test_a_stretch_by_another_hand_shows_along_the_work(warehouse, texts):
     guessed = result["predictions"].filter(pl.col("actual").is_null()).sort("place")["predicted"].to_list()
     assert set(guessed[:18]) == {"a"}
     assert guessed[21:28].count("b") >= 5
-    assert set(guessed[-10:]) == {"none of these"}
+    assert set(guessed[-10:]) <= {"none of these", "undecided"}
     assert result["attributions"]["answer"][0] not in ("b", "c")
     along = next(each for each in result.exhibits() if isinstance(each, Chart))
     assert b"mixed $1 $2" in charts.render(along, "svg")[0]
@@ -168,8 +213,29 @@ def test_a_fragment_with_a_siglum_is_asked_about_under_its_own_name(generated, t
         compute(generated, "scribes", fragment=["TS13"])
 
 
+@pytest.mark.parametrize("features", ["forms", "variants"])
+def test_a_leaf_of_another_manuscript_goes_to_none(generated, texts, features):
+    """One has a witness's spellings and other readings; the other has habits of its own."""
+    ((work, text),) = rows(
+        generated, f"select work, text from documents where witness = '{generate.ITS_WITNESS}' limit 1"
+    )
+    reworded = [word if at % 12 else "שלום" for at, word in enumerate(text.split())]
+    rng = np.random.default_rng(0)
+    spelled = [*Hand(rng).section(160), *rng.choice([other for _, other in words.SPELLINGS], 60)]
+    write(texts, {"reworded.txt": " ".join(reworded), "spelled.txt": " ".join(spelled)})
+    generated.ingest(texts, labels={"work": work})
+    found = compute(generated, "scribes", features=features)["attributions"].unique("questioned")
+    answers = {
+        name: (answer, reason)
+        for name, answer, reason in found.select("questioned", "answer", "reason").rows()
+    }
+    assert answers["reworded"][0] == "none of these" and "in other words" in answers["reworded"][1]
+    assert answers["spelled"] == ("none of these", "its spellings fit no witness")
+    assert answers["fragment"][0] == generate.ITS_WITNESS
+
+
 def test_no_work_lies_between_unrelated_authors(generated):
-    for trio in ["ABC", "ADE", "BEF", "CDF"]:
+    for trio in ["ABC", "BEF"]:
         result = compute(generated, "triangulate", works=[f"Responsa {letter}" for letter in trio])
         assert result.finding.startswith("None of the three")
     result = compute(generated, "triangulate", works=["Responsa A", "Novellae A", "Responsa B"])

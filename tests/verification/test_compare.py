@@ -77,6 +77,19 @@ def test_years_colour_by_ranges_and_the_tree_joins_an_authors_works(generated):
     assert len(generated.save_charts(result)) == 4
 
 
+def test_an_authors_branch_holds_under_resampling_and_a_chance_one_does_not(generated):
+    result = generated.compare()
+    support = {
+        frozenset(works): share for works, share in result["branches"].select("works", "support").rows()
+    }
+    authors = [
+        frozenset(each) for each in (["1a", "1b", "anonymous"], ["2a", "2b"], ["3a", "3b"], ["4a", "4b"])
+    ]
+    assert len(support) == 12 and all(support[each] > 0.95 for each in authors)
+    assert np.median([share for works, share in support.items() if 3 < len(works) < 13]) < 0.7
+    assert b"resampled trees" in charts.render(result.exhibits()[0], "svg")[0]
+
+
 def test_forty_crowded_names_neither_collide_nor_leave_the_map():
     points = np.random.default_rng(0).normal(size=(40, 2)) * np.repeat([0.05, 1], 20)[:, None]
     labels = [f"Commentary on tractate {number}" for number in range(40)]

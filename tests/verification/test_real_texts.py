@@ -1,3 +1,5 @@
+"""On real texts. The shipped models know most of these authors: benchmarks/verification.py measures unseen ones."""
+
 from collections import Counter
 
 import numpy as np
@@ -5,7 +7,6 @@ import polars as pl
 import pytest
 
 from chat_db import Warehouse
-from chat_db.studies.verify import calibrations
 from tests.verification.writers import stock, verdicts
 
 STOCK_PHRASES = [
@@ -15,26 +16,21 @@ STOCK_PHRASES = [
     "כה דברי הקטן",
     "ואל שדי יעזור לי",
 ]
-OTHERS = ["radak-on-genesis", "ralbag-on-job", "or-chadash", "teshuvot-iv", "pele-yoetz", "rashi-on-psalms"]
 
 
-def test_the_shipped_calibration_has_seen_no_author_of_the_test_corpora(shared):
-    learned = pl.read_csv(calibrations.SHIPPED.with_name("training_works.csv"))
-    assert set(calibrations.load().authors) == set(learned["author"])
-    for corpus in ("authors", "responsa"):
-        tested = pl.read_csv(shared / "corpora" / corpus / "metadata.csv")
-        assert not set(tested["author"]) & set(learned["author"])
-
-
-def test_the_meyuchasot_are_rashbas_and_rambam_is_nobody_there(shared, tmp_path):
+def test_the_meyuchasot_are_rashbas_alone_and_whatever_else_is_there(shared, tmp_path):
     warehouse = Warehouse(tmp_path)
-    warehouse.ingest(shared / "corpora" / "responsa")
-    result = warehouse.verify(
-        "Meyuchasot", against=["Rashba", *warehouse.sql("from works where author > ''")["work"]]
+    warehouse.ingest(*(shared / "corpora" / name for name in ("responsa", "zohar", "mishnah")))
+    every = warehouse.verify(all_pairs=True)["verdicts"]
+    same = every.filter(pl.col("questioned") < "a", verdict="same")  # the Zohar's strata are in lower case
+    same = same.select("questioned", "candidate").rows()
+    assert set(same) == {("Meyuchasot", "Rashba IV"), ("Meyuchasot", "Rashba V"), ("Rashba IV", "Rashba V")}
+    among_all = dict(every.filter(questioned="Meyuchasot").select("candidate", "probability").rows())
+    assert among_all["Mishnah"] <= 0.1
+    alone = warehouse.verify(
+        "Meyuchasot", against="Rashba", where="work = 'Meyuchasot' or work = 'Rashba IV'"
     )
-    assert len(result["verdicts"]) == 7
-    assert set(result["verdicts"].filter(verdict="same")["candidate"]) == {"Rashba", "Rashba IV", "Rashba V"}
-    assert "same" not in verdicts(warehouse.verify("Teshuvot HaRambam")).values()
+    assert verdicts(alone, "probability")["Rashba"] == pytest.approx(among_all["Rashba IV"], abs=0.02)
 
 
 @pytest.fixture(scope="module")
@@ -57,11 +53,11 @@ def adversaries(shared, tmp_path_factory):
         "known": known,
         "pseudonym": planted(hidden, STOCK_PHRASES * 40),
         "forgery": planted(rival, [word for word in distinctive for _ in range(theirs[word] - own[word])]),
-    } | {name: read(name)[:18_000] for name in OTHERS}
+    }
     warehouse = stock(
         tmp_path_factory.mktemp("adversaries"), {work: (words, None) for work, words in books.items()}
     )
-    return warehouse.verify("known", against=["pseudonym", "forgery"])
+    return warehouse.verify("known")
 
 
 def test_stock_phrases_do_not_hide_an_author(adversaries):
@@ -72,3 +68,22 @@ def test_stock_phrases_do_not_hide_an_author(adversaries):
 
 def test_planted_words_do_not_make_an_author(adversaries):
     assert verdicts(adversaries)["forgery"] != "same"
+
+
+def test_no_genizah_fragment_goes_to_a_witness_in_either_mode(shared, tmp_path):
+    warehouse = Warehouse(tmp_path)
+    warehouse.ingest(shared / "corpora" / "mishnah", shared / "corpora" / "fragments")
+    sigla = [path.stem for path in (shared / "corpora" / "fragments").glob("*.xml")]
+    by_forms, by_variants = (
+        warehouse.scribes(fragment=sigla, features=each) for each in ("forms", "variants")
+    )
+    answers = by_forms["attributions"].drop("model")
+    assert answers.equals(by_variants["attributions"].drop("model"))
+    assert (
+        set(answers["answer"]) <= {"none of these", "undecided"}
+        and (answers["answer"] != "undecided").mean() > 0.7
+    )
+    placed = dict(
+        by_forms["metrics"].filter(pl.col("metric").str.ends_with("placed")).select("metric", "value").rows()
+    )
+    assert placed["own_passages_placed"] >= 0.7 and placed["other_passages_placed"] <= 0.2

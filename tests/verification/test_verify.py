@@ -6,9 +6,10 @@ from typer.testing import CliRunner
 
 from chat_db.cli import app
 from chat_db.errors import ChatDbError
-from chat_db.learners.verifier.comparison import EVIDENCE
+from chat_db.learners.verifier.comparison import EVIDENCE, SPREADS
 from chat_db.outputs.charts import render
-from chat_db.studies.verify import calibrations, impostors, run
+from chat_db.studies.authorship import impostors, models
+from chat_db.studies.verify import run
 from tests.verification.writers import book, library, stock, verdicts
 
 
@@ -21,12 +22,12 @@ def test_finds_the_author_and_nobody_else(anonymous, generated):
 def test_the_evidence_adds_up_to_the_probability(anonymous):
     for candidate, probability in verdicts(anonymous, "probability").items():
         evidence = anonymous["evidence"].filter(candidate=candidate)
-        assert evidence["evidence"].to_list() == EVIDENCE
+        assert evidence["evidence"].to_list() == [name for name in EVIDENCE if name not in SPREADS]
         assert evidence["log_odds"].sum() == pytest.approx(logit(probability))
 
 
 def test_the_words_behind_a_verdict_have_the_rates_of_the_text(anonymous):
-    words = anonymous["evidence_words"].filter(candidate="1a", evidence="cosine_delta", role="unites")
+    words = anonymous["evidence_words"].filter(candidate="1a", evidence="function_words", role="unites")
     assert len(words) >= 5
     for row in words.iter_rows(named=True):
         assert row["questioned_rate"] == pytest.approx(book(1, 2).count(row["feature"]) / 6, rel=0.25)
@@ -67,14 +68,28 @@ def test_the_questioned_work_is_not_in_its_authors_pool(generated):
     assert verdicts(generated.verify("1a", author="writer 1"), "pooled_works") == {"writer 1": ["1b"]}
 
 
-def test_fewer_other_works_make_it_less_sure_and_it_says_so(generated):
-    rows = [
-        generated.verify("1a", against=["1b"], where=where)["verdicts"].row(0, named=True)
-        for where in ["work in ('1a', '1b')", "work in ('1a', '1b', '5a', '6a', '7a')", None]
-    ]
-    assert 0.5 < rows[0]["probability"] < rows[1]["probability"] < rows[2]["probability"]
-    assert rows[0]["verdict"] == "undecided"
-    assert "under 3 other works" in rows[0]["caution"] and "few other works" in rows[1]["caution"]
+def test_two_works_alone_get_a_verdict_and_others_of_their_kind_count_as_impostors(generated):
+    def row(candidate, where):
+        return generated.verify("1a", against=candidate, where=where)["verdicts"].row(0, named=True)
+
+    alone, other, among = row("1b", "work ^@ '1'"), row("2a", "work in ('1a', '2a')"), row("2a", None)
+    assert alone["verdict"] == "same" and other["verdict"] != "same" and other["impostors"] == 0
+    assert among["impostors"] > 0.5 and among["probability"] < other["probability"]
+
+
+def test_each_of_an_authors_works_is_set_against_the_rest(tmp_path):
+    books = {f"his {n}": (book(1, n), "writer") for n in range(5)} | {"spurious": (book(2, 0), "writer")}
+    result = stock(tmp_path, books).verify(author="writer")
+    found = {row["questioned"]: row for row in result["verdicts"].iter_rows(named=True)}
+    assert {work: row["verdict"] for work, row in found.items()} == dict.fromkeys(books, "same") | {
+        "spurious": "different"
+    }
+    assert all(
+        work not in row["pooled_works"] and row["candidate"] == "writer" for work, row in found.items()
+    )
+    assert "5 probably share" in result.finding and "spread of the rest: spurious." in result.finding
+    assert result["evidence_words"].filter(questioned="spurious", evidence="spread_of_words").height
+    assert all(b"spurious" in render(chart, "svg")[0] for chart in result.exhibits()[:2])
 
 
 def test_one_authors_volumes_count_as_one_impostor(tmp_path):
@@ -128,14 +143,14 @@ def test_a_large_warehouse_is_bounded(generated, monkeypatch):
     monkeypatch.setattr(impostors, "MAX_IMPOSTORS", 4)
     monkeypatch.setattr(run, "MAX_WORKS", 5)
     result = generated.verify("anonymous", against=["1a"])
-    assert any("Of 11 other works, 4 serve as impostors" in note for note in result.notes)
+    assert any("Of 11 other works, the 4 nearest" in note for note in result.notes)
     assert result["verdicts"]["impostors"].item() <= 4
     with pytest.raises(ChatDbError, match="13 works are too many"):
         generated.verify(all_pairs=True)
 
 
 def test_a_saved_study_keeps_its_calibration(generated, tmp_path):
-    shipped = calibrations.load()
+    shipped = models.calibration()
     deaf = [cell.model_copy(update={"weights": np.zeros(len(EVIDENCE)).tolist()}) for cell in shipped.cells]
     path = tmp_path / "deaf.json"
     path.write_text(shipped.model_copy(update={"cells": deaf}).model_dump_json())
@@ -143,7 +158,7 @@ def test_a_saved_study_keeps_its_calibration(generated, tmp_path):
     shown = CliRunner().invoke(app, ["-w", str(generated.folder), *command], catch_exceptions=False)
     assert "a probability of 0.50 for one author" in shown.stdout
     path.unlink()
-    assert calibrations.load(generated.result("deaf").study.calibration).cells == deaf
+    assert models.calibration(generated.result("deaf").study.calibration).cells == deaf
     assert (
         generated.result("deaf").run["fingerprint"] != generated.verify("1a", against="1b").run["fingerprint"]
     )
@@ -153,6 +168,9 @@ def test_a_saved_study_keeps_its_calibration(generated, tmp_path):
     ("options", "message"),
     [
         ({}, "Name the work in question"),
+        ({"against": ["1a"]}, "Name the work in question"),
+        ({"author": "writer 5"}, "no other whole work"),
+        ({"work": "1a", "calibration": {"cells": []}}, "is no calibration"),
         ({"work": "1a", "all_pairs": True}, "takes no work"),
         ({"work": "1a", "against": ["1a"]}, "against itself"),
         ({"work": "anonymus"}, "Did you mean 'anonymous'"),

@@ -19,13 +19,16 @@ PHRASE_GAP, GENRE, SUBJECT = "phrase_gap", "genre_apart", "subject_apart"
 SPREADS = ["spread_of_words", "spread_of_likeness"]
 EVIDENCE = [*LIKENESSES, PHRASE_GAP, *SPREADS, GENRE, SUBJECT]
 
+WIDEST_GAP = 0.25  # that 1 in 100 pairs by one author has; beyond it the scale is no longer flattened
+NEAREST_SUBJECT = 0.4  # that 1 in 100 training pairs has; nothing is known of nearer ones
 # Scales along which the log odds are nearly straight. It says no more to differ less than chance makes texts
 # differ, to lie nearer than an author's own works do, or to be further apart than unrelated.
 _SCALES: dict[str, Callable[[float], Any]] = {
     **dict.fromkeys(LIKENESSES, stretched),
-    PHRASE_GAP: lambda value: -np.log(0.05 - min(value, 0)),
+    PHRASE_GAP: lambda value: -np.log(0.05 - min(value, 0)) + 5 * min(value + WIDEST_GAP, 0),
     **dict.fromkeys(SPREADS, lambda value: np.arcsinh(min(value, 0) / 3)),
-    **dict.fromkeys([GENRE, SUBJECT], lambda value: min(value, 1)),
+    GENRE: lambda value: min(value, 1),
+    SUBJECT: lambda value: min(max(value, NEAREST_SUBJECT), 1),
 }
 
 MIN_SAMPLES = 10  # with fewer, a gap follows the length more than the style

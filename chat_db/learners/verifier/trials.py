@@ -14,6 +14,7 @@ from chat_db.learners.verifier.comparison import MIN_WORKS, Comparison, Evidence
 WITHHELD = 0.15  # of the authors in a round, and then one of their schools, and part of two more
 CASES = 300  # of each kind in a round, with a work as the candidate
 POOLED_CASES = 80  # the same, with an author's works
+CUTS = [0.12, 0.16, 0.18, 0.2, 0.34]  # how often a text has each length
 # Scholars ask about near authors far more often than chance would pair them.
 SHARES = {"school": 0.1, "genre": 0.3, "far": 0.6}
 
@@ -74,13 +75,13 @@ def _cases(
         for case, (first, second) in enumerate(
             random.choice(pairs, CASES + POOLED_CASES, p=odds / odds.sum())
         ):
-            questioned, others = styles[first][random.integers(len(LENGTHS))], [second]
+            questioned, others = styles[first][random.choice(len(LENGTHS), p=CUTS)], [second]
             if case >= CASES:
                 others = [
                     at for at, each in enumerate(works) if each.author == works[second].author and at != first
                 ]
                 others = random.permutation(others)[: random.integers(MIN_WORKS, 13)].tolist()
-            cut = -1 if case >= CASES else random.integers(len(LENGTHS))
+            cut = -1 if case >= CASES else random.choice(len(LENGTHS), p=CUTS)
             candidate = comparison.candidate(questioned, [styles[each][cut] for each in sorted(others)])
             yield _group(works[first], works[second]), Pair(comparison, questioned, candidate).evidence
 

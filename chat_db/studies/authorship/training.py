@@ -116,7 +116,7 @@ def train_calibration(
 
 def _source(database: Database, where: str) -> np.ndarray:
     with database.read() as connection:
-        if not connection.sql(f"select count(*) from documents where {where}").fetchall()[0][0]:
+        if "category" not in connection.sql("from documents").columns:
             raise ChatDbError(
                 "The warehouse needs Sefaria's Bible, Mishnah and Talmud, to know their quotations."
             )

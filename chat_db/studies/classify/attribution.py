@@ -2,9 +2,10 @@
 
 import numpy as np
 import polars as pl
+from scipy.special import expit, softmax
 
 from chat_db.learners.accuracy import wilson
-from chat_db.learners.verifier.calibration import SAME
+from chat_db.learners.verifier.calibration import DIFFERENT, SAME
 from chat_db.studies.authorship.judge import NOT_JUDGED, Verdict
 from chat_db.studies.classify.open_set import OpenSetTest
 from chat_db.studies.core.experiment import Experiment, overruled
@@ -55,6 +56,24 @@ def _by_verdicts(main: Experiment, shares: np.ndarray, verdicts: dict[int, Verdi
     return main.classes[best], "most of its samples go there, and its style is probably that author's"
 
 
+def _doubted(
+    guesses: pl.DataFrame, votes: np.ndarray, answer: str, samples: np.ndarray, sections: np.ndarray
+) -> pl.DataFrame:
+    """The guesses for a work's samples, in the light of the log odds of each class against an absent author.
+
+    He is taken to be as likely as any one class. A class is named only if the sample or its section is probably its.
+    """
+    own, around = (
+        softmax(np.pad(log_odds, [(0, 0), (0, 1)]), axis=1)[np.arange(len(votes)), votes]
+        for log_odds in (samples, sections)
+    )
+    guesses = guesses.with_columns(score=pl.min_horizontal("score", pl.Series(own)))
+    guesses = overruled(guesses, np.maximum(own, around) < 0.5, UNDECIDED)
+    return overruled(
+        guesses, own < SAME if answer == NONE else expit(sections.max(axis=1)) <= DIFFERENT, NONE
+    )
+
+
 def attribute(main: Experiment, scores: np.ndarray, test: OpenSetTest | None) -> None:
     """Without a test, one of the classes is taken to be right."""
     findings, sentences = main.findings, []
@@ -66,9 +85,9 @@ def attribute(main: Experiment, scores: np.ndarray, test: OpenSetTest | None) ->
         if test:
             verdicts = test.verdicts(work, scores[rows])
             answer, reason = _by_verdicts(main, shares, verdicts)
-            theirs = test.chances(rows, verdicts)[np.arange(len(rows)), votes]
-            own = own.with_columns(score=pl.min_horizontal("score", pl.Series(theirs)))
-            own = overruled(own, theirs < SAME if answer == NONE else test.foreign(rows, verdicts), NONE)
+            own = _doubted(
+                own, votes, answer, test.of_samples(rows, verdicts), test.of_sections(rows, verdicts)
+            )
         if not main.is_learned:
             answer, reason = UNDECIDED, "the label is not recognised clearly better than by chance"
         findings.add("predictions", own)

@@ -6,7 +6,7 @@ import polars as pl
 
 from chat_db.studies.classify import Classify
 from chat_db.studies.core.exhibits import Bars, Exhibit, Grid, Strips, Table
-from chat_db.studies.core.findings import NONE, Tables, metric
+from chat_db.studies.core.findings import NONE, UNDECIDED, Tables, metric
 from chat_db.studies.core.summaries import MEASURES, confusion, figures, strongest_features
 
 PANELS = 8  # works in a chart
@@ -60,4 +60,6 @@ def _along(label: str, samples: pl.DataFrame) -> Iterator[Strips]:
     for number, page in enumerate(pages, 1):
         title = f"The {label} of each unlabelled sample, along its work"
         title += f" ({number} of {len(pages)})" * (len(pages) > 1)
-        yield Strips("along" if number == 1 else f"along-{number}", title, pl.concat(page), neutral=NONE)
+        yield Strips(
+            "along" if number == 1 else f"along-{number}", title, pl.concat(page), neutral=[UNDECIDED, NONE]
+        )

@@ -4,9 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import polars as pl
-from scipy.special import expit, softmax
 
-from chat_db.learners.verifier.calibration import DIFFERENT
 from chat_db.learners.verifier.comparison import POOLED_WORDS
 from chat_db.learners.verifier.counts import Text, joined
 from chat_db.studies.authorship import models
@@ -14,7 +12,7 @@ from chat_db.studies.authorship.judge import MIN_WORDS, Judge, Verdict, longest
 from chat_db.studies.core.corpus import SPANS, Corpus, lengths, spans
 from chat_db.studies.core.experiment import Experiment
 
-SECTION = 2500  # words, the least in which the gap in phrases can be measured
+SECTION = 3000  # words, in which the gap in phrases can be measured
 CANDIDATES = 8  # classes that a work is weighed against, those of its highest scores
 
 
@@ -68,21 +66,19 @@ class OpenSetTest:
                 log_odds[label] = verifier.alone(style, verdict.weighed.pair.second) if verdict.weighed else 0
         return log_odds
 
-    def chances(self, rows: np.ndarray, verdicts: dict[int, Verdict]) -> np.ndarray:
-        """That each sample is by each class, where an absent author is as likely as any one of them."""
-        log_odds = [self._log_odds([self._judge.read.passages[row]], verdicts) for row in rows]
-        return softmax(np.column_stack([log_odds, np.zeros(len(rows))]), axis=1)[:, :-1]
+    def of_samples(self, rows: np.ndarray, verdicts: dict[int, Verdict]) -> np.ndarray:
+        return np.array([self._log_odds([self._judge.read.passages[row]], verdicts) for row in rows])
 
-    def foreign(self, rows: np.ndarray, verdicts: dict[int, Verdict]) -> np.ndarray:
-        """Which samples lie in a section that is probably by none of the classes."""
+    def of_sections(self, rows: np.ndarray, verdicts: dict[int, Verdict]) -> np.ndarray:
+        """For each sample, the log odds of the section that it lies in."""
         texts = [self._judge.read.passages[row] for row in rows]
         sizes = np.array([text.length for text in texts])
-        count = max(sizes.sum() // SECTION, 1)
-        sections = (sizes.cumsum() - sizes / 2) * count // (sizes.sum() + 1)
-        foreign = np.zeros(len(rows), bool)
-        for own in (np.flatnonzero(sections == each) for each in np.unique(sections)):
-            foreign[own] = expit(self._log_odds([texts[each] for each in own], verdicts).max()) <= DIFFERENT
-        return foreign
+        middles = (sizes.cumsum() - sizes / 2) / (sizes.sum() + 1)
+        sections = np.unique(np.floor(middles * (sizes.sum() // SECTION)), return_inverse=True)[1]
+        members = np.split(np.arange(len(rows)), np.flatnonzero(np.diff(sections)) + 1)
+        return np.array([self._log_odds([texts[each] for each in own], verdicts) for own in members])[
+            sections
+        ]
 
 
 def test(corpus: Corpus, documents: pl.DataFrame, main: Experiment, sample_size: int) -> OpenSetTest | None:

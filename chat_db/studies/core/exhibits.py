@@ -68,7 +68,7 @@ class Grid(Chart):
 class Strips(Chart):
     """The class of each sample along its work. Columns: work, place, passage, class, score."""
 
-    neutral: str = ""  # the class to draw in grey
+    neutral: list[str] = field(default_factory=list)  # the classes to draw in light and in dark grey
 
 
 @dataclass(frozen=True)

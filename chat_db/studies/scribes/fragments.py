@@ -35,28 +35,31 @@ def _held_out(main: Experiment, witnesses: np.ndarray) -> Leaves:
     return Leaves(scores, occasions)
 
 
-def _fit_and_its_worth(main: Experiment) -> tuple[Fit, float]:
-    """The test, and the chance that a leaf which passes is from these witnesses, at even prior odds."""
-    every = np.arange(len(main.classes))
-    leaves = _held_out(main, every)
-    fit = Fit(leaves, main.y)
-    placed = (fit.passes(leaves) & (leaves.nearest == main.y)).mean()
-    main.findings.measure("own_passages_placed", None, placed)
-    if len(every) < 3:
-        main.findings.note(
+def _tested(main: Experiment, leaves: Leaves) -> tuple[np.ndarray, np.ndarray, float]:
+    """Which leaves pass and which fail; and the chance that one which passes is from these witnesses, at even odds."""
+    every, findings = np.arange(len(main.classes)), main.findings
+    absences = []
+    for absent in every if len(every) > 2 else []:
+        known, own = _held_out(main, np.delete(every, absent)), main.y == absent
+        absences.append((Fit(known[~own], main.y[~own] - (main.y[~own] > absent)), known[own]))
+    fits = [each for fit, strangers in absences for each in fit.surely(strangers)]
+    reach = float(np.quantile(fits, 0.95)) if fits else np.inf
+    fit = Fit(known := _held_out(main, every), main.y)
+    placed, worth = (fit.passes(known, reach) & (known.nearest == main.y)).mean(), 1.0
+    findings.measure("own_passages_placed", None, placed)
+    if absences:
+        passed = np.concatenate([without.passes(strangers, reach) for without, strangers in absences])
+        worth = placed / (placed + (passed.sum() + 1) / (len(passed) + 2))
+        findings.measure("other_passages_placed", None, passed.mean())
+        findings.note(
+            f"Of the witnesses' own held-out passages {placed:.0%} pass the test of spellings, and of a witness that "
+            f"is left out {passed.mean():.0%} pass for another's."
+        )
+    else:
+        findings.note(
             "With two witnesses, it cannot be measured how often a third would pass for one of them."
         )
-        return fit, 1.0
-    passed = []
-    for absent in every:
-        leaves, own = _held_out(main, np.delete(every, absent)), main.y == absent
-        passed += list(Fit(leaves[~own], main.y[~own] - (main.y[~own] > absent)).passes(leaves[own]))
-    main.findings.measure("other_passages_placed", None, np.mean(passed))
-    main.findings.note(
-        f"Of the witnesses' own held-out passages {placed:.0%} pass the test of spellings, and of a witness that is "
-        f"left out {np.mean(passed):.0%} pass for another's."
-    )
-    return fit, placed / (placed + (sum(passed) + 1) / (len(passed) + 2))
+    return fit.passes(leaves, reach), fit.fails(leaves), worth
 
 
 def _has_it_in_other_words(corpus: Corpus, fragments: pl.DataFrame, witness: pl.DataFrame) -> list[int]:
@@ -102,10 +105,10 @@ def assign(study: Scribes, corpus: Corpus, main: Experiment, choices: Choices, p
         return choices.model(rows)[0].fit(main.X[rows], main.y[rows])
 
     main.validate(fit, assign_folds(main.y, passages, study.seed), passages, study.seed)
-    test, worth = _fit_and_its_worth(main)
     model, options = choices.model(np.arange(len(main.y)))
     leaves = Leaves(model.fit(main.X, main.y).scores(main.X_unknown), model.occasions(main.X_unknown))
     chances = main.validation.calibration()(leaves.scores)
+    passes, fails, worth = _tested(main, leaves)
     doubled = [
         each
         for label in np.unique(leaves.nearest)
@@ -119,10 +122,10 @@ def assign(study: Scribes, corpus: Corpus, main: Experiment, choices: Choices, p
         (UNDECIDED, "it has too few telling spellings", leaves.occasions < MIN_CHOICES),
         (NONE, "the witness that spells most like it has its text already, in other words",
             main.unknown["document_id"].is_in(doubled).to_numpy()),
-        (NONE, "its spellings fit no witness", test.fails(leaves)),
+        (NONE, "its spellings fit no witness", fails),
         (UNDECIDED, "its siglum says that it is another manuscript; --fragment asks anyway",
             main.unknown.select(is_its_own).to_series().to_numpy()),
-        (UNDECIDED, "it fits no witness as well as most of his own passages do", ~test.passes(leaves)),
+        (UNDECIDED, "it fits no witness as well as most of his own passages do", ~passes),
         (UNDECIDED, f"no witness reaches a probability of {SURE:.0%}", chances.max(axis=1) < SURE),
     ]  # fmt: skip
     guesses, sentences = main.guesses(leaves.scores).with_columns(pl.col("score") * worth), []
