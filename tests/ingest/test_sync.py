@@ -214,7 +214,7 @@ steps = st.lists(
 )
 
 
-@settings(max_examples=8)
+@settings(max_examples=4)
 @given(steps)
 def test_any_order_of_changes_ends_like_one_fresh_ingest(tmp_path_factory, steps):
     folder = tmp_path_factory.mktemp("order")

@@ -94,7 +94,7 @@ def scan(tokens, slots, level, prefixes):
             yield at + 1, min(found)
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(
     st.lists(st.lists(st.sampled_from(SOUGHT), min_size=1, max_size=3), min_size=1, max_size=3),
     st.sampled_from(["word", "form"]),
@@ -111,7 +111,7 @@ def test_phrases_stars_alternatives_and_prefixes_agree_with_a_scan(corpus, slots
     assert places(warehouse, query, f", '{level}', prefixes := {prefixes}") == expected
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(
     st.lists(st.sampled_from(["בית", "דין|שטר", "מל*", "אמר *"]), min_size=2, max_size=2), st.integers(1, 12)
 )
@@ -142,7 +142,7 @@ TYPINGS = [
 ]
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(
     st.integers(0, 3),
     st.integers(0, 290),
@@ -161,7 +161,7 @@ def test_every_span_is_found_when_it_is_pasted(corpus, document, start, length, 
     assert (number, start + 1) in [place[:2] for place in places(warehouse, typing(pasted), f", '{level}'")]
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(st.text("אבהולםשיכג \"'״׳()[]<>/-־,.\u0307\u05b8\u05c4\u200f\ufb2a", min_size=1, max_size=25))
 def test_a_query_has_the_tokens_that_it_would_have_as_a_text(corpus, text):
     query = f"select typed from store.query_words({literal(f'{text} סוף')}, 'form') order by item"

@@ -12,11 +12,13 @@ from chat_db.learners.verifier.calibration import LENGTHS, Trial
 from chat_db.learners.verifier.comparison import MIN_WORKS, Comparison, Evidence, Pair, Style
 
 WITHHELD = 0.15  # of the authors in a round, and then one of their schools, and part of two more
-CASES = 300  # of each kind in a round, with a work as the candidate
-POOLED_CASES = 80  # the same, with an author's works
+CASES = 240  # of each kind in a round, with a work as the candidate
+POOLED_CASES = 64  # the same, with an author's works
 CUTS = [0.12, 0.16, 0.18, 0.2, 0.34]  # how often a text has each length
-# Scholars ask about near authors far more often than chance would pair them.
-SHARES = {"school": 0.1, "genre": 0.3, "far": 0.6}
+# Of each answer's weight. Scholars ask about one author in two genres, and about two of one school, far more often
+# than a library of long series would pair them.
+ONE_AUTHOR = {"one genre": 0.5, "two genres": 0.5}
+SHARES = ONE_AUTHOR | {"school": 0.1, "genre": 0.3, "far": 0.6}
 
 Group = tuple[str, str]  # the kind of pair and, for one author or one school, its name
 
@@ -48,7 +50,7 @@ def _withheld(works: list[Known], random: np.random.Generator) -> set[str]:
 
 def _group(first: Known, second: Known) -> Group:
     if first.author == second.author:
-        return "same", first.author
+        return "one genre" if first.genre == second.genre else "two genres", first.author
     if first.school is not None and first.school == second.school:
         return "school", first.school
     return "genre" if first.genre is not None and first.genre == second.genre else "far", ""
@@ -93,6 +95,6 @@ def _balanced(staged: list[tuple[Group, Evidence]]) -> list[Trial]:
     for (kind, _), size in sizes.items():
         totals[kind] += size**0.5
     return [
-        Trial(evidence, group[0] == "same", SHARES.get(group[0], 1) / totals[group[0]] / sizes[group] ** 0.5)
+        Trial(evidence, group[0] in ONE_AUTHOR, SHARES[group[0]] / totals[group[0]] / sizes[group] ** 0.5)
         for group, evidence in staged
     ]

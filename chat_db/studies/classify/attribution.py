@@ -2,7 +2,7 @@
 
 import numpy as np
 import polars as pl
-from scipy.special import expit, softmax
+from scipy.special import expit, logit, softmax
 
 from chat_db.learners.accuracy import wilson
 from chat_db.learners.verifier.calibration import DIFFERENT, SAME
@@ -13,13 +13,12 @@ from chat_db.studies.core.findings import NONE, UNDECIDED
 from chat_db.wording import listing
 
 
-def _unrecognised(main: Experiment, best: int, verdicts: dict[int, Verdict] | None) -> str | None:
-    """Why a class cannot be named: the model mostly misses a rival, whom nothing else rules out."""
+def _unrecognised(main: Experiment, best: int, near: list[int]) -> str | None:
+    """Why a class cannot be named: the model mostly misses a rival, and takes him for it, or he is near in style."""
     for rival, name in enumerate(main.classes):
         given = main.guess[main.truth == rival]
         right, taken = (given == rival).sum(), (given == best).sum()
-        is_open = verdicts is not None and rival in verdicts and verdicts[rival].answer != "different"
-        if rival != best and right < len(given) / 2 and (taken > right or is_open):
+        if rival != best and right < len(given) / 2 and (taken > right or rival in near):
             return (
                 f"the model cannot rule out {name}, of whose {len(given):,} samples it recognises {right:,}"
             )
@@ -29,7 +28,7 @@ def _unrecognised(main: Experiment, best: int, verdicts: dict[int, Verdict] | No
 def _by_votes(main: Experiment, shares: np.ndarray, samples: int) -> tuple[str, str]:
     if wilson(shares.max(), samples).low <= 0.5:
         return UNDECIDED, "no class has a clear majority of its samples"
-    if rival := _unrecognised(main, int(shares.argmax()), None):
+    if rival := _unrecognised(main, int(shares.argmax()), []):
         return UNDECIDED, rival
     return main.classes[shares.argmax()], "most of its samples go there"
 
@@ -41,14 +40,16 @@ def _by_verdicts(main: Experiment, shares: np.ndarray, verdicts: dict[int, Verdi
         return NONE, "its style is probably another author's than that of any class"
     if refusal := verdicts[best].refusal:
         return UNDECIDED, f"against {main.classes[best]}, {refusal.removeprefix(NOT_JUDGED)}"
-    if rival := _unrecognised(main, best, verdicts):
-        return UNDECIDED, rival
     if not same:
         chance = np.floor(verdicts[best].probability * 100) / 100
         return (
             UNDECIDED,
             f"its style gives only a probability of {chance:.2f} that it is by {main.classes[best]}",
         )
+    least = logit(verdicts[best].probability) - logit(SAME)
+    near = [label for label, each in verdicts.items() if logit(each.probability) > least]
+    if rival := _unrecognised(main, best, near):
+        return UNDECIDED, rival
     if len(same) > 1:
         return UNDECIDED, f"its style passes for that of {listing(same)} alike"
     if shares[best] <= 0.5:

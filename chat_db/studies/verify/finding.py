@@ -10,7 +10,7 @@ from chat_db.studies.verify import Verify
 from chat_db.wording import listing
 
 MANY = 10
-OUTSIDE = 4  # standard deviations of an author's own works, which about 1 in 25 of them passes
+OUTSIDE = 4  # standard deviations of an author's own works, which few of them pass
 UNJUDGED = pl.col("caution").str.starts_with(NOT_JUDGED).fill_null(False)
 
 
