@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from itertools import permutations
+from itertools import islice, permutations
 
 import numpy as np
 
@@ -11,14 +11,12 @@ from chat_db.learners.verifier.background import Background, Known
 from chat_db.learners.verifier.calibration import LENGTHS, Trial
 from chat_db.learners.verifier.comparison import MIN_WORKS, Comparison, Evidence, Pair, Style
 
-WITHHELD = 0.15  # of the authors in a round, and then one of their schools, and part of two more
-CASES = 240  # of each kind in a round, with a work as the candidate
-POOLED_CASES = 64  # the same, with an author's works
+WITHHELD = 8  # authors in a round: few, since a poorer background leaves more likeness between any two texts
+CASES = 100  # at most, of each kind in a round
+POOLED = 0.2  # of the cases have an author's works as the candidate, and the others one work
 CUTS = [0.12, 0.16, 0.18, 0.2, 0.34]  # how often a text has each length
-# Of each answer's weight. Scholars ask about one author in two genres, and about two of one school, far more often
-# than a library of long series would pair them.
-ONE_AUTHOR = {"one genre": 0.5, "two genres": 0.5}
-SHARES = ONE_AUTHOR | {"school": 0.1, "genre": 0.3, "far": 0.6}
+# Scholars ask about near authors far more often than chance would pair them.
+SHARES = {"school": 0.1, "genre": 0.3, "far": 0.6}
 
 Group = tuple[str, str]  # the kind of pair and, for one author or one school, its name
 
@@ -29,8 +27,7 @@ def stage(
     """Without a background, each round learns one from most authors, and tries the others against it."""
     random = np.random.default_rng(seed)
     staged: list[tuple[Group, Evidence]] = []
-    for _ in range(rounds):
-        withheld = set() if known else _withheld(works, random)
+    for withheld in islice(_groups(works, random), rounds):
         comparison = Comparison(
             known or background.fit([each for each in works if each.author not in withheld])
         )
@@ -39,18 +36,24 @@ def stage(
     return _balanced(staged)
 
 
-def _withheld(works: list[Known], random: np.random.Generator) -> set[str]:
-    schools = {work.author: work.school for work in works}
-    chosen = random.permutation(sorted(schools))[: max(round(WITHHELD * len(schools)), 2)].tolist()
-    met = {schools[name] for name in chosen} - {None}
-    for school, count in zip(random.permutation(sorted(map(str, met))), [len(schools), 2, 2], strict=False):
-        chosen += random.permutation([name for name in schools if schools[name] == school])[:count].tolist()
-    return set(chosen)
+def _groups(works: list[Known], random: np.random.Generator) -> Iterator[set[str]]:
+    """Deals out all authors, again and again. Those of a school go in twos and threes, so that they meet."""
+    schools = defaultdict(set)
+    for work in works:
+        schools[work.school or f"of {work.author}"].add(work.author)
+    while True:
+        mates = [
+            part.tolist()
+            for authors in schools.values()
+            for part in np.array_split(random.permutation(sorted(authors)), max(len(authors) // 2, 1))
+        ]
+        dealt = [author for each in random.permutation(len(mates)) for author in mates[each]]
+        yield from (set(group.tolist()) for group in np.array_split(dealt, max(len(dealt) // WITHHELD, 2)))
 
 
 def _group(first: Known, second: Known) -> Group:
     if first.author == second.author:
-        return "one genre" if first.genre == second.genre else "two genres", first.author
+        return "same", first.author
     if first.school is not None and first.school == second.school:
         return "school", first.school
     return "genre" if first.genre is not None and first.genre == second.genre else "far", ""
@@ -74,17 +77,15 @@ def _cases(
     for pairs in kinds.values():
         sizes = np.array([[counts[works[each].author] for each in pair] for pair in pairs])
         odds = sizes.prod(axis=1) ** -0.5  # so that a prolific author does not fill the round
-        for case, (first, second) in enumerate(
-            random.choice(pairs, CASES + POOLED_CASES, p=odds / odds.sum())
-        ):
-            questioned, others = styles[first][random.choice(len(LENGTHS), p=CUTS)], [second]
-            if case >= CASES:
-                others = [
+        for first, second in random.choice(pairs, min(CASES, 10 * len(pairs)), p=odds / odds.sum()):
+            cut, other_cut = random.choice(len(LENGTHS), 2, p=CUTS)
+            questioned, others = styles[first][cut], [second]
+            if random.random() < POOLED:
+                his = [
                     at for at, each in enumerate(works) if each.author == works[second].author and at != first
                 ]
-                others = random.permutation(others)[: random.integers(MIN_WORKS, 13)].tolist()
-            cut = -1 if case >= CASES else random.choice(len(LENGTHS), p=CUTS)
-            candidate = comparison.candidate(questioned, [styles[each][cut] for each in sorted(others)])
+                others, other_cut = random.permutation(his)[: random.integers(MIN_WORKS, 13)].tolist(), -1
+            candidate = comparison.candidate(questioned, [styles[each][other_cut] for each in sorted(others)])
             yield _group(works[first], works[second]), Pair(comparison, questioned, candidate).evidence
 
 
@@ -95,6 +96,6 @@ def _balanced(staged: list[tuple[Group, Evidence]]) -> list[Trial]:
     for (kind, _), size in sizes.items():
         totals[kind] += size**0.5
     return [
-        Trial(evidence, group[0] in ONE_AUTHOR, SHARES[group[0]] / totals[group[0]] / sizes[group] ** 0.5)
+        Trial(evidence, group[0] == "same", SHARES.get(group[0], 1) / totals[group[0]] / sizes[group] ** 0.5)
         for group, evidence in staged
     ]

@@ -16,22 +16,20 @@ SECTION = 3000  # words, in which the gap in phrases can be measured
 CANDIDATES = 8  # classes that a work is weighed against, those of its highest scores
 
 
-def _name(work: pl.Expr, label: pl.Expr) -> pl.Expr:
-    """A work's documents are one text for each label, since the rest of an unlabelled work may have one."""
-    return pl.concat_str(work, label, separator="\x1f", ignore_nulls=True)
+def _texts(documents: pl.DataFrame) -> pl.DataFrame:
+    """A work is one text for each of its labels, and the short works of a class are one text together."""
+    label = pl.col("label")
+    stands_alone = (pl.col("length").sum().over("work", "label") >= MIN_WORDS) | label.is_null()
+    work = pl.when(stands_alone).then("work").otherwise(pl.lit(""))
+    name = pl.concat_str(work, label, separator="\x1f", ignore_nulls=True)
+    return documents.filter(pl.col("length") > 0).with_columns(work=name)
 
 
 class OpenSetTest:
     """Built from documents with a `label`, which is null where it is unknown."""
 
     def __init__(self, corpus: Corpus, documents: pl.DataFrame, main: Experiment, sample_size: int) -> None:
-        label = pl.col("label")
-        stands_alone = (pl.col("length").sum().over("work", "label") >= MIN_WORDS) | label.is_null()
-        texts = documents.filter(pl.col("length") > 0).with_columns(
-            work=_name(
-                pl.when(stands_alone).then("work").otherwise(pl.lit("")), label
-            )  # a class's short ones are one
-        )
+        texts, label = _texts(documents), pl.col("label")
         self._classes = [longest(list(lengths(texts.filter(label == name))), texts) for name in main.classes]
         unlabelled = texts.filter(label.is_null())
         cut = corpus.query(f"from sample_spans({sample_size}, spans := {SPANS})", spans(unlabelled))

@@ -100,14 +100,10 @@ def _has_it_in_other_words(corpus: Corpus, fragments: pl.DataFrame, witness: pl.
     ]
 
 
-def assign(study: Scribes, corpus: Corpus, main: Experiment, choices: Choices, passages: np.ndarray) -> None:
-    def fit(rows: np.ndarray) -> ScribalHabits:
-        return choices.model(rows)[0].fit(main.X[rows], main.y[rows])
-
-    main.validate(fit, assign_folds(main.y, passages, study.seed), passages, study.seed)
-    model, options = choices.model(np.arange(len(main.y)))
-    leaves = Leaves(model.fit(main.X, main.y).scores(main.X_unknown), model.occasions(main.X_unknown))
-    chances = main.validation.calibration()(leaves.scores)
+def _doubts(
+    study: Scribes, corpus: Corpus, main: Experiment, leaves: Leaves, chances: np.ndarray
+) -> tuple[list[tuple[str, str, np.ndarray]], float]:
+    """Other answers than a witness, each with its reason and the fragments that it holds for; and the test's worth."""
     passes, fails, worth = _tested(main, leaves)
     doubled = [
         each
@@ -128,6 +124,18 @@ def assign(study: Scribes, corpus: Corpus, main: Experiment, choices: Choices, p
         (UNDECIDED, "it fits no witness as well as most of his own passages do", ~passes),
         (UNDECIDED, f"no witness reaches a probability of {SURE:.0%}", chances.max(axis=1) < SURE),
     ]  # fmt: skip
+    return doubts, worth
+
+
+def assign(study: Scribes, corpus: Corpus, main: Experiment, choices: Choices, passages: np.ndarray) -> None:
+    def fit(rows: np.ndarray) -> ScribalHabits:
+        return choices.model(rows)[0].fit(main.X[rows], main.y[rows])
+
+    main.validate(fit, assign_folds(main.y, passages, study.seed), passages, study.seed)
+    model, options = choices.model(np.arange(len(main.y)))
+    leaves = Leaves(model.fit(main.X, main.y).scores(main.X_unknown), model.occasions(main.X_unknown))
+    chances = main.validation.calibration()(leaves.scores)
+    doubts, worth = _doubts(study, corpus, main, leaves, chances)
     guesses, sentences = main.guesses(leaves.scores).with_columns(pl.col("score") * worth), []
     for answer, _, holds in reversed(doubts):
         guesses = overruled(guesses, holds, answer)
