@@ -16,7 +16,7 @@ from chat_db.learners.verifier.background import Known
 from chat_db.studies.authorship import models, training
 
 GROUPS = 6
-ROUNDS = 40
+ROUNDS = 16
 
 
 class Folds:

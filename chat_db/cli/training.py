@@ -57,7 +57,7 @@ def verifier(
     without: Annotated[
         list[str] | None, typer.Option(metavar="AUTHOR", help="An author to leave out; may be repeated.")
     ] = None,
-    rounds: Annotated[int, typer.Option(min=1, help="Rounds of staged cases, a second or two each.")] = 30,
+    rounds: Annotated[int, typer.Option(min=1, help="Rounds of staged cases, a few seconds each.")] = 10,
     source: Annotated[str, typer.Option(help="How verdicts are to credit the training texts.")] = "",
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same numbers.")] = 0,
 ) -> None:
@@ -80,7 +80,7 @@ def background(
         Path | None,
         typer.Option(metavar="CSV", help="The works to learn from.  [default: those of the shipped one]"),
     ] = None,
-    rounds: Annotated[int, typer.Option(min=1, help="Rounds of staged cases, a second or two each.")] = 132,
+    rounds: Annotated[int, typer.Option(min=1, help="Rounds of staged cases, a few seconds each.")] = 60,
     source: Annotated[str, typer.Option(help="How verdicts are to credit the training texts.")] = "",
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same numbers.")] = 0,
 ) -> None:

@@ -148,15 +148,16 @@ def train(warehouse, *arguments):
 
 
 def test_a_calibration_is_learned_without_an_author_and_then_knows_him(labelled, tmp_path, monkeypatch):
-    monkeypatch.setattr(trials, "POOLED", 0)
-    train(labelled, "verifier", path := tmp_path / "own.json", "--without", "writer 0", "--rounds", "3")
+    monkeypatch.setattr(trials, "POOLED_CASES", 0)
+    train(labelled, "verifier", path := tmp_path / "own.json", "--without", "writer 0", "--rounds", "1")
     assert set(models.calibration(path).authors) == {f"writer {n}" for n in range(1, 14)}
     found = verdicts(labelled.verify("0-0", against=["0-1", "1-0"], calibration=path), "probability")
     assert found["0-1"] > 0.8 and found["1-0"] < 0.2
 
 
 def test_a_background_is_calibrated_on_authors_that_it_has_not_seen(labelled, tmp_path, monkeypatch):
-    monkeypatch.setattr(trials, "POOLED", 0)
+    monkeypatch.setattr(trials, "CASES", 100)
+    monkeypatch.setattr(trials, "POOLED_CASES", 0)
     cases, rounds = trials._cases, []
 
     def watched(works, comparison, random):
@@ -165,8 +166,8 @@ def test_a_background_is_calibrated_on_authors_that_it_has_not_seen(labelled, tm
 
     monkeypatch.setattr(trials, "_cases", watched)
     labelled.sql("from works where author > 'writer 0'").write_csv(tmp_path / "works.csv")
-    train(labelled, "background", "--output", tmp_path, "--labels", tmp_path / "works.csv", "--rounds", "4")
-    assert rounds == [set()] * 4
+    train(labelled, "background", "--output", tmp_path, "--labels", tmp_path / "works.csv", "--rounds", "3")
+    assert rounds == [set()] * 3
     monkeypatch.setattr(models, "FOLDER", tmp_path)
     assert set(models.background().background.authors) == {f"writer {n}" for n in range(1, 14)}
     found = verdicts(labelled.verify("0-0", against=["0-1", "1-0"]), "probability")

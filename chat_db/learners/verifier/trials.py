@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from itertools import islice, permutations
+from itertools import permutations
 
 import numpy as np
 
@@ -11,9 +11,9 @@ from chat_db.learners.verifier.background import Background, Known
 from chat_db.learners.verifier.calibration import LENGTHS, Trial
 from chat_db.learners.verifier.comparison import MIN_WORKS, Comparison, Evidence, Pair, Style
 
-WITHHELD = 8  # authors in a round: few, since a poorer background leaves more likeness between any two texts
-CASES = 100  # at most, of each kind in a round
-POOLED = 0.2  # of the cases have an author's works as the candidate, and the others one work
+WITHHELD = 0.15  # of the authors in a round, and then one of their schools, and part of two more
+CASES = 300  # of each kind in a round, with a work as the candidate
+POOLED_CASES = 80  # the same, with an author's works
 CUTS = [0.12, 0.16, 0.18, 0.2, 0.34]  # how often a text has each length
 # Scholars ask about near authors far more often than chance would pair them.
 SHARES = {"school": 0.1, "genre": 0.3, "far": 0.6}
@@ -27,7 +27,8 @@ def stage(
     """Without a background, each round learns one from most authors, and tries the others against it."""
     random = np.random.default_rng(seed)
     staged: list[tuple[Group, Evidence]] = []
-    for withheld in islice(_groups(works, random), rounds):
+    for _ in range(rounds):
+        withheld = set() if known else _withheld(works, random)
         comparison = Comparison(
             known or background.fit([each for each in works if each.author not in withheld])
         )
@@ -36,19 +37,13 @@ def stage(
     return _balanced(staged)
 
 
-def _groups(works: list[Known], random: np.random.Generator) -> Iterator[set[str]]:
-    """Deals out all authors, again and again. Those of a school go in twos and threes, so that they meet."""
-    schools = defaultdict(set)
-    for work in works:
-        schools[work.school or f"of {work.author}"].add(work.author)
-    while True:
-        mates = [
-            part.tolist()
-            for authors in schools.values()
-            for part in np.array_split(random.permutation(sorted(authors)), max(len(authors) // 2, 1))
-        ]
-        dealt = [author for each in random.permutation(len(mates)) for author in mates[each]]
-        yield from (set(group.tolist()) for group in np.array_split(dealt, max(len(dealt) // WITHHELD, 2)))
+def _withheld(works: list[Known], random: np.random.Generator) -> set[str]:
+    schools = {work.author: work.school for work in works}
+    chosen = random.permutation(sorted(schools))[: max(round(WITHHELD * len(schools)), 2)].tolist()
+    met = {schools[name] for name in chosen} - {None}
+    for school, count in zip(random.permutation(sorted(map(str, met))), [len(schools), 2, 2], strict=False):
+        chosen += random.permutation([name for name in schools if schools[name] == school])[:count].tolist()
+    return set(chosen)
 
 
 def _group(first: Known, second: Known) -> Group:
@@ -77,15 +72,17 @@ def _cases(
     for pairs in kinds.values():
         sizes = np.array([[counts[works[each].author] for each in pair] for pair in pairs])
         odds = sizes.prod(axis=1) ** -0.5  # so that a prolific author does not fill the round
-        for first, second in random.choice(pairs, min(CASES, 10 * len(pairs)), p=odds / odds.sum()):
-            cut, other_cut = random.choice(len(LENGTHS), 2, p=CUTS)
-            questioned, others = styles[first][cut], [second]
-            if random.random() < POOLED:
-                his = [
+        for case, (first, second) in enumerate(
+            random.choice(pairs, CASES + POOLED_CASES, p=odds / odds.sum())
+        ):
+            questioned, others = styles[first][random.choice(len(LENGTHS), p=CUTS)], [second]
+            if case >= CASES:
+                others = [
                     at for at, each in enumerate(works) if each.author == works[second].author and at != first
                 ]
-                others, other_cut = random.permutation(his)[: random.integers(MIN_WORKS, 13)].tolist(), -1
-            candidate = comparison.candidate(questioned, [styles[each][other_cut] for each in sorted(others)])
+                others = random.permutation(others)[: random.integers(MIN_WORKS, 13)].tolist()
+            cut = -1 if case >= CASES else random.choice(len(LENGTHS), p=CUTS)
+            candidate = comparison.candidate(questioned, [styles[each][cut] for each in sorted(others)])
             yield _group(works[first], works[second]), Pair(comparison, questioned, candidate).evidence
 
 
