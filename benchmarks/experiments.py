@@ -7,7 +7,7 @@ import argparse
 import shutil
 import tempfile
 from collections import Counter
-from itertools import product
+from itertools import cycle, product
 from pathlib import Path
 
 import numpy as np
@@ -117,7 +117,7 @@ def fragments(corpora: Path, scratch: Path) -> None:
     )
     for name, shift in (("that the others have", 1), ("that no witness has", 0)):
         outcomes: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
-        for absent, fifth in product(chapters["witness"].unique().sort(), range(5)):
+        for absent, fifth in zip(chapters["witness"].unique().sort(), cycle(range(5))):
             is_absent = pl.col("witness") == absent
             is_lost = (pl.col("chapter") + shift * pl.col("scribe")) % 5 == fifth
             kept = chapters.filter(is_lost | ~is_absent).with_columns(true="witness")

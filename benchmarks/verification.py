@@ -54,19 +54,15 @@ def called(probabilities: Iterable[float]) -> str:
     return f"{same} / {len(found) - same - different} / {different}"
 
 
-def judge_of(warehouse: Warehouse, pairs: Pairs, works: list[str] | None = None) -> Judge:
-    """As `verify` has it, in a warehouse of these works or of all."""
+def judged(warehouse: Warehouse, pairs: Pairs, works: list[str] | None = None) -> list[float]:
+    """As `verify` judges them, in a warehouse of these works or of all."""
     with warehouse.database.read() as connection:
         corpus = Corpus(connection, Inputs(), Progress())
         documents = corpus.one_witness_each()
         documents = documents.filter(pl.col("work").is_in(works)) if works else documents
-        return Judge(
+        judge = Judge(
             corpus, documents, sorted({work for pair in pairs for work in pair}), models.calibration()
         )
-
-
-def judged(warehouse: Warehouse, pairs: Pairs, works: list[str] | None = None) -> list[float]:
-    judge = judge_of(warehouse, pairs, works)
     return [judge(first, [second]).probability for first, second in pairs]
 
 
@@ -84,19 +80,17 @@ class Labelled:
         )
         self.hard = self.same != one_genre
 
-    def cross_validated(self) -> np.ndarray:
-        """Each pair's probability with the other works as impostors, and without."""
+    def cross_validated(self, alone: bool) -> np.ndarray:
         by_fold, found = defaultdict(list), {}
         for pair in self.pairs:
             by_fold[self.folds.of_pair(*map(self.author.get, pair))].append(pair)
         for unseen, pairs in by_fold.items():
             with self.folds.without(unseen):
-                judge = judge_of(self.warehouse, pairs)
-            texts = dict(zip(judge.read.works, judge.read.texts, strict=True))
-            for first, second in pairs:
-                alone = judge.verifier.weigh(texts[first], [texts[second]], [])
-                found[first, second] = judge(first, [second]).probability, alone.probability
-        return np.array([found[pair] for pair in self.pairs]).T
+                for some in [[pair] for pair in pairs] if alone else [pairs]:
+                    found |= zip(
+                        some, judged(self.warehouse, some, list(some[0]) if alone else None), strict=True
+                    )
+        return np.array([found[pair] for pair in self.pairs])
 
     def scores(self, found: np.ndarray) -> str:
         """AUC, AUC on hard pairs and Cllr, with 95% intervals from drawing the authors anew; and the verdicts."""
@@ -121,10 +115,9 @@ class Labelled:
         yield "case | AUC | AUC, hard pairs | Cllr | one author | two authors"
         with self.folds.without(self.author.values()):
             unknown = np.array(judged(self.warehouse, self.pairs))
-        among, alone = self.cross_validated()
         for name, found in {
-            "cross-validated": among,
-            "the same, without impostors": alone,
+            "cross-validated": self.cross_validated(alone=False),
+            "two works alone": self.cross_validated(alone=True),
             "no author of the corpus known": unknown,
             "the shipped models, which know them": np.array(judged(self.warehouse, self.pairs)),
         }.items():
@@ -259,7 +252,14 @@ class Benchmark:
             warehouse = self.with_texts(f"cut-{length}", cut)
             with self.folds.without(corpus.author.values()):
                 both = judged(warehouse, [(f"{a}, cut", f"{b}, cut") for a, b in corpus.pairs], list(cut))
-                one = judged(warehouse, [(f"{a}, cut", b) for a, b in corpus.pairs])
+                one = [
+                    probability
+                    for place, work in enumerate(corpus.works[:-1])
+                    for later in [corpus.works[place + 1 :]]
+                    for probability in judged(
+                        warehouse, [(f"{work}, cut", b) for b in later], [f"{work}, cut", *later]
+                    )
+                ]
             yield f"{length:,} | both | {corpus.scores(np.array(both))}"
             yield f"{length:,} | one | {corpus.scores(np.array(one))}"
 

@@ -14,7 +14,7 @@ USUAL = 1  # the other scribes' usage, for a known scribe and for an unknown one
 ONE_SCRIBE = 3  # one scribe's share in that usage
 UNSEEN = 0.3  # that any spelling can occur
 
-PASSING, FAILING = 0.21, 0.05  # shares of a witness's own held-out passages that fit it less well than a leaf
+PASSING, FAILING = 0.21, 0.01  # shares of a witness's own held-out passages that fit it less well than a leaf
 
 
 class ScribalHabits:

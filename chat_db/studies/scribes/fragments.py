@@ -62,9 +62,39 @@ def _tested(main: Experiment, leaves: Leaves) -> tuple[np.ndarray, np.ndarray, f
     return fit.passes(leaves, reach), fit.fails(leaves), worth
 
 
-def _has_it_in_other_words(corpus: Corpus, fragments: pl.DataFrame, witness: pl.DataFrame) -> list[int]:
+def _shared_runs(corpus: Corpus, main: Experiment) -> pl.DataFrame:
+    """Between the fragments and the witnesses."""
+    texts = pl.concat([spans(main.known).with_columns(unit=pl.lit(0, pl.Int64)), spans(main.unknown)])
+    return corpus.query(f"from alignments({SPANS}, 4) where other_unit = 0 order by all", texts)
+
+
+def _leaves(main: Experiment, model: ScribalHabits, runs: pl.DataFrame, passages: np.ndarray) -> Leaves:
+    """A witness that lacks a fragment's text must not lose by that, so then the others' copies are not learned."""
+    leaves = Leaves(model.scores(main.X_unknown), model.occasions(main.X_unknown))
+    copies = runs.filter(pl.sum("words").over("document_id", "other_document_id") >= MIN_OVERLAP)
+    for (fragment,), own in copies.group_by("document_id"):
+        has_it = main.known["document_id"].is_in(own["other_document_id"].implode()).to_numpy()
+        rows, at = (
+            np.flatnonzero(~np.isin(passages, passages[has_it])),
+            main.unknown["document_id"].index_of(fragment),
+        )
+        if at is not None and len(set(main.y[has_it])) < len(main.classes) == len(set(main.y[rows])):
+            fair, leaf = (
+                ScribalHabits(model.options, model.choices).fit(main.X[rows], main.y[rows]),
+                main.X_unknown[[at]],
+            )
+            leaves.scores[at], leaves.occasions[at] = fair.scores(leaf)[0], fair.occasions(leaf)[0]
+    return leaves
+
+
+def _has_it_in_other_words(
+    corpus: Corpus, fragments: pl.DataFrame, witness: pl.DataFrame, runs: pl.DataFrame
+) -> list[int]:
     """The fragments whose text the witness has too, with other readings. No manuscript has one place twice."""
-    texts = pl.concat([spans(witness).with_columns(unit=pl.lit(0, pl.Int64)), spans(fragments)])
+    texts = pl.concat([witness, fragments])
+    runs = runs.join(fragments, "document_id", "semi", maintain_order="left").filter(
+        pl.col("other_document_id").is_in(witness["document_id"].implode())
+    )
     shift = pl.col("other_position") - pl.col("position")
     longest = (
         pl.col("other_document_id", "shift")
@@ -73,8 +103,7 @@ def _has_it_in_other_words(corpus: Corpus, fragments: pl.DataFrame, witness: pl.
         .name.prefix("longest_")
     )
     stretches = (
-        corpus.query(f"from alignments({SPANS}, 4) where other_unit = 0 order by all", texts)
-        .with_columns(shift=shift)
+        runs.with_columns(shift=shift)
         .with_columns(longest)
         .filter(
             (shift - pl.col("longest_shift")).abs() <= DRIFT,
@@ -101,7 +130,7 @@ def _has_it_in_other_words(corpus: Corpus, fragments: pl.DataFrame, witness: pl.
 
 
 def _doubts(
-    study: Scribes, corpus: Corpus, main: Experiment, leaves: Leaves, chances: np.ndarray
+    study: Scribes, corpus: Corpus, main: Experiment, leaves: Leaves, chances: np.ndarray, runs: pl.DataFrame
 ) -> tuple[list[tuple[str, str, np.ndarray]], float]:
     """Other answers than a witness, each with its reason and the fragments that it holds for; and the test's worth."""
     passes, fails, worth = _tested(main, leaves)
@@ -109,16 +138,25 @@ def _doubts(
         each
         for label in np.unique(leaves.nearest)
         for each in _has_it_in_other_words(
-            corpus, main.unknown.filter(leaves.nearest == label), main.known.filter(main.y == label)
+            corpus, main.unknown.filter(leaves.nearest == label), main.known.filter(main.y == label), runs
         )
     ]
+    holders = runs.filter(pl.sum("words").over("document_id", "other_document_id") >= MIN_OVERLAP).join(
+        main.known.select("label", other_document_id="document_id"), "other_document_id"
+    )
+    in_all = holders.filter(pl.col("label").n_unique().over("document_id") == len(main.classes))[
+        "document_id"
+    ]
+    is_doubled, all_have_it = (
+        main.unknown["document_id"].is_in(list(each)).to_numpy() for each in (doubled, in_all)
+    )
     is_its_own = pl.col("witness").is_not_null() & ~asked(study)
     doubts = [  # the first that holds is the answer
         (UNDECIDED, "the witnesses are not told apart", np.full(len(chances), not main.is_learned)),
         (UNDECIDED, "it has too few telling spellings", leaves.occasions < MIN_CHOICES),
-        (NONE, "the witness that spells most like it has its text already, in other words",
-            main.unknown["document_id"].is_in(doubled).to_numpy()),
+        (NONE, "every witness has its text already, and the nearest in other words", is_doubled & all_have_it),
         (NONE, "its spellings fit no witness", fails),
+        (UNDECIDED, "the witness that spells most like it has its text already, in other words", is_doubled),
         (UNDECIDED, "its siglum says that it is another manuscript; --fragment asks anyway",
             main.unknown.select(is_its_own).to_series().to_numpy()),
         (UNDECIDED, "it fits no witness as well as most of his own passages do", ~passes),
@@ -133,9 +171,10 @@ def assign(study: Scribes, corpus: Corpus, main: Experiment, choices: Choices, p
 
     main.validate(fit, assign_folds(main.y, passages, study.seed), passages, study.seed)
     model, options = choices.model(np.arange(len(main.y)))
-    leaves = Leaves(model.fit(main.X, main.y).scores(main.X_unknown), model.occasions(main.X_unknown))
+    runs = _shared_runs(corpus, main)
+    leaves = _leaves(main, model.fit(main.X, main.y), runs, passages)
     chances = main.validation.calibration()(leaves.scores)
-    doubts, worth = _doubts(study, corpus, main, leaves, chances)
+    doubts, worth = _doubts(study, corpus, main, leaves, chances, runs)
     guesses, sentences = main.guesses(leaves.scores).with_columns(pl.col("score") * worth), []
     for answer, _, holds in reversed(doubts):
         guesses = overruled(guesses, holds, answer)
