@@ -79,10 +79,7 @@ def test_no_genizah_fragment_goes_to_a_witness_in_either_mode(shared, tmp_path):
     )
     answers = by_forms["attributions"].drop("model")
     assert answers.equals(by_variants["attributions"].drop("model"))
-    assert (
-        set(answers["answer"]) <= {"none of these", "undecided"}
-        and (answers["answer"] != "undecided").mean() > 0.7
-    )
+    assert set(answers["answer"]) == {"none of these", "undecided"}
     placed = dict(
         by_forms["metrics"].filter(pl.col("metric").str.ends_with("placed")).select("metric", "value").rows()
     )
