@@ -3,9 +3,11 @@
 import hashlib
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from chat_db.errors import ChatDbError
 
 
 @contextmanager
@@ -15,6 +17,15 @@ def replacing(path: Path) -> Iterator[Path]:
         draft = Path(folder, path.name)
         yield draft
         draft.replace(path)
+
+
+def save_whole(save: Callable[[Path], object], output: Path) -> None:
+    """A failure leaves the earlier file whole."""
+    try:
+        with replacing(output) as draft:
+            save(draft)
+    except OSError as problem:
+        raise ChatDbError(f"{output} cannot be written: {problem.strerror}. Name another file.") from None
 
 
 def write_all(folder: Path, contents: dict[str, bytes]) -> list[Path]:

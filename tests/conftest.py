@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from chat_db import Warehouse
 from tests.support import prose, write
@@ -11,6 +12,8 @@ settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+# Hypothesis also draws the constants of whichever of our modules a worker has loaded, which no seed fixes.
+providers.is_local_module_file = lambda path: False
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 

@@ -59,8 +59,8 @@ _DOTS = [
 _NOTE_MARK = (rf"({_L})\*+({_L})", r"\1\2")
 _QUOTES = [
     ("''|\"\"", '"'),
-    # Divine names, broken out of reverence
-    ("א-(לו?[הק](?:ים|ינו|יך|יו|יכם|יהם|יה|י|ות|ותו|א)?|ל|לי|דני)($|[^א-ת])", r"א\1\2"),
+    # Divine names, broken out of reverence; a final letter may be typed as a plain one
+    ("א-(לו?[הק](?:י[כה]?[םמ]|י[ךכוה]?|ינו|ותו?|א)?|לי?|דני)($|[^א-ת])", r"א\1\2"),
     # A quotation that opens after a prefix is no abbreviation
     (f'(^|[^א-ת"])({_PREFIX})"({_L}{{3}}|{_L}{{2}}(?: {_L}+){{0,6}}[.,?!]?"(?:$|[^א-ת]))', r"\1\2 \3"),
     # A closing single quote is no geresh

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from itertools import product
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from chat_db import ChatDbError, Warehouse
@@ -150,6 +150,7 @@ TYPINGS = [
     st.sampled_from(TYPINGS),
     st.sampled_from(["word", "form"]),
 )
+@example(1, 170, 6, medial, "word")  # ends in א-להים
 def test_every_span_is_found_when_it_is_pasted(corpus, document, start, length, typing, level):
     warehouse, documents = corpus
     number = sorted(documents)[document]

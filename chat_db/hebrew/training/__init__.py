@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from chat_db.files import save_whole
 from chat_db.hebrew.model import WEIGHTS, Model, shipped
 from chat_db.hebrew.training import grammar
 from chat_db.hebrew.training.examples import examples, root_counts
 from chat_db.hebrew.training.fitting import fit
-from chat_db.hebrew.training.saving import save_whole
 from chat_db.hebrew.training.sources import Sources
 
 _EPOCHS = 3

@@ -49,17 +49,12 @@ class Calibration(BaseModel):
         return self
 
     def weigh(self, evidence: Evidence) -> np.ndarray:
-        """What each piece of evidence adds to the log odds of one author."""
+        """What each piece of evidence adds to the log odds of one author, all shrunk alike to stay within SUREST."""
         weights = np.array([cell.weights for cell in self.cells])
         neutral = np.array([cell.neutral for cell in self.cells])
         parts = shares(evidence) @ np.nan_to_num(weights * (evidence.values - neutral))
-        return bounded(parts, _between(min(evidence.lengths)) @ logit(SUREST))
-
-
-def bounded(parts: np.ndarray, bound: float) -> np.ndarray:
-    """Shrinks all parts alike, so that their sum stays within the bound either way."""
-    total = parts.sum()
-    return parts * (bound * np.tanh(total / bound) / total if total else 1)
+        total, bound = parts.sum(), _between(min(evidence.lengths)) @ logit(SUREST)
+        return parts * (bound * np.tanh(total / bound) / total if total else 1)
 
 
 def verdict(probability: float) -> str:

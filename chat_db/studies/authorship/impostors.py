@@ -5,7 +5,7 @@ import polars as pl
 
 from chat_db.learners.verifier.counts import FUNCTION_WORDS, SAMPLE_SIZE
 from chat_db.learners.verifier.residuals import units
-from chat_db.studies.authorship import models
+from chat_db.studies.authorship.models import NamedBackground
 from chat_db.studies.authorship.texts import excerpts
 from chat_db.studies.core.corpus import SPAN, WHOLE, Corpus, lengths
 
@@ -14,14 +14,13 @@ SCREENED_SAMPLES = 12
 SCREENED_WORDS = 200
 
 
-def choose(corpus: Corpus, documents: pl.DataFrame, judged: list[str]) -> list[str]:
+def choose(corpus: Corpus, documents: pl.DataFrame, judged: list[str], known: NamedBackground) -> list[str]:
     """All other works, or else those whose function words are nearest to a judged work's."""
     others = [work for work in lengths(documents) if work not in judged]
     if len(others) <= MAX_IMPOSTORS:
         return others
     texts = excerpts(corpus, documents, SCREENED_SAMPLES, SAMPLE_SIZE)
     matrix = corpus.matrix(texts.select(*SPAN, "work"), [FUNCTION_WORDS], WHOLE, "impostors")
-    known = models.background()
     columns = known.columns(FUNCTION_WORDS, matrix.features["feature"])[:SCREENED_WORDS]
     rates = matrix.frequencies[:, columns].toarray() * (columns >= 0) * SAMPLE_SIZE
     usual, variance = known.background.rates[:SCREENED_WORDS], known.background.between_works[:SCREENED_WORDS]

@@ -51,19 +51,21 @@ class Judge:
         matrix: str = "main",
         passages: pl.DataFrame | None = None,
     ) -> None:
-        wanted = documents.filter(pl.col("work").is_in(judged + impostors.choose(corpus, documents, judged)))
+        known = models.background()
+        wanted = documents.filter(
+            pl.col("work").is_in(judged + impostors.choose(corpus, documents, judged, known))
+        )
         self.read = texts.read(corpus, wanted, models.quotations(), matrix, passages)
-        self.verifier = Verifier(models.background().over(self.read.features), calibration)
-        self._copies = self.read.copies
+        self.verifier = Verifier(known.over(self.read.features), calibration)
 
     def is_copy(self, first: str, second: str) -> bool:
-        return bool(self._copies[self.read.works.index(first), self.read.works.index(second)])
+        return bool(self.read.copies[self.read.works.index(first), self.read.works.index(second)])
 
     def __call__(self, questioned: str, candidates: list[str]) -> Verdict:
         """Whether a work is by the author of the others. Copies of it or of each other are left out of those."""
         every = self.read.texts
         first, *named = own = [self.read.works.index(work) for work in [questioned, *candidates]]
-        used = [each for at, each in enumerate(own) if at and not self._copies[each, own[:at]].any()]
+        used = [each for at, each in enumerate(own) if at and not self.read.copies[each, own[:at]].any()]
         sizes = every[first].length, sum(every[each].length for each in used or named)
         shared = float(self.read.shared[first, used or named].max())
         if not used:
@@ -72,7 +74,7 @@ class Judge:
         if min(sizes) < MIN_OWN_WORDS:
             cause = f"under {MIN_OWN_WORDS} words are left when quotations and shared text are taken out"
             return Verdict(candidates, sizes, shared, None, NOT_JUDGED + cause)
-        uninvolved = np.flatnonzero(~self._copies[own].any(axis=0))
+        uninvolved = np.flatnonzero(~self.read.copies[own].any(axis=0))
         others = [every[each] for each in uninvolved if every[each].length >= MIN_OWN_WORDS]
         weighed = self.verifier.weigh(
             every[first], [every[each] for each in used if every[each].length], others

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from chat_db import digests
 from chat_db.errors import ChatDbError
-from chat_db.files import replacing
+from chat_db.files import save_whole
 from chat_db.learners.verifier.background import Background
 from chat_db.learners.verifier.calibration import Calibration
 from chat_db.learners.verifier.counts import FAMILIES
@@ -57,8 +57,7 @@ class NamedBackground:
 
 
 def _save(path: Path, arrays: dict) -> None:
-    with replacing(path) as draft, draft.open("wb") as file:
-        np.savez_compressed(file, **arrays)
+    save_whole(lambda draft: np.savez_compressed(draft, **arrays), path)
 
 
 def save_quotations(quotations: Quotations, path: Path) -> None:
@@ -66,8 +65,8 @@ def save_quotations(quotations: Quotations, path: Path) -> None:
 
 
 def save_calibration(calibration: Calibration, path: Path) -> None:
-    with replacing(path) as draft:
-        draft.write_text(calibration.model_dump_json().replace('{"at"', '\n{"at"') + "\n", encoding="utf-8")
+    text = calibration.model_dump_json().replace('{"at"', '\n{"at"') + "\n"
+    save_whole(lambda draft: draft.write_text(text, encoding="utf-8"), path)
 
 
 @cache

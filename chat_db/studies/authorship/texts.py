@@ -1,6 +1,7 @@
 """Texts as the verifier sees them: no longer than it needs, and without the words of other authors."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -26,7 +27,7 @@ class Texts:
     features: dict[str, pl.Series]  # each family's, by column
     passages: list[Text]  # further texts with the same columns
 
-    @property
+    @cached_property
     def copies(self) -> np.ndarray:
         return self.shared >= COPY_SHARE
 

@@ -82,13 +82,14 @@ def attribute(main: Experiment, scores: np.ndarray, test: OpenSetTest | None) ->
         rows = own.drop_in_place("index").to_numpy()
         votes = scores[rows].argmax(axis=1)
         shares = np.bincount(votes, minlength=len(main.classes)) / len(own)
-        answer, reason = _by_votes(main, shares, len(own))
         if test:
             verdicts = test.verdicts(work, scores[rows])
             answer, reason = _by_verdicts(main, shares, verdicts)
             own = _doubted(
                 own, votes, answer, test.of_samples(rows, verdicts), test.of_sections(rows, verdicts)
             )
+        else:
+            answer, reason = _by_votes(main, shares, len(own))
         if not main.is_learned:
             answer, reason = UNDECIDED, "the label is not recognised clearly better than by chance"
         findings.add("predictions", own)

@@ -7,18 +7,15 @@ import polars as pl
 
 from chat_db.learners.scribal_habits import Fit, Leaves, ScribalHabits
 from chat_db.learners.validation import assign_folds
-from chat_db.learners.variants import real_differences
-from chat_db.studies.core.corpus import SPANS, Corpus, id_list, spans
+from chat_db.studies.core.corpus import Corpus
 from chat_db.studies.core.experiment import Experiment, overruled, strongest
 from chat_db.studies.core.findings import NONE, UNDECIDED
 from chat_db.studies.scribes import Scribes
+from chat_db.studies.scribes.holders import Holders
 from chat_db.studies.scribes.spellings import Choices
 
 SURE = 0.8
 MIN_CHOICES = 5
-MIN_OVERLAP = 30  # words
-DRIFT = 100  # words by which the runs of one stretch may shift against each other
-OTHER_WORDS = 0.02  # of a stretch; two transcriptions of one leaf differ less
 
 
 def asked(study: Scribes) -> pl.Expr:
@@ -62,99 +59,28 @@ def _tested(main: Experiment, leaves: Leaves) -> tuple[np.ndarray, np.ndarray, f
     return fit.passes(leaves, reach), fit.fails(leaves), worth
 
 
-def _shared_runs(corpus: Corpus, main: Experiment) -> pl.DataFrame:
-    """Between the fragments and the witnesses."""
-    texts = pl.concat([spans(main.known).with_columns(unit=pl.lit(0, pl.Int64)), spans(main.unknown)])
-    return corpus.query(f"from alignments({SPANS}, 4) where other_unit = 0 order by all", texts)
-
-
-def _leaves(main: Experiment, model: ScribalHabits, runs: pl.DataFrame, passages: np.ndarray) -> Leaves:
+def _leaves(main: Experiment, model: ScribalHabits, holders: Holders, passages: np.ndarray) -> Leaves:
     """A witness that lacks a fragment's text must not lose by that, so then the others' copies are not learned."""
     leaves = Leaves(model.scores(main.X_unknown), model.occasions(main.X_unknown))
-    copies = runs.filter(pl.sum("words").over("document_id", "other_document_id") >= MIN_OVERLAP)
-    for (fragment,), own in copies.group_by("document_id"):
-        has_it = main.known["document_id"].is_in(own["other_document_id"].implode()).to_numpy()
-        rows, at = (
-            np.flatnonzero(~np.isin(passages, passages[has_it])),
-            main.unknown["document_id"].index_of(fragment),
-        )
-        if at is not None and len(set(main.y[has_it])) < len(main.classes) == len(set(main.y[rows])):
-            fair, leaf = (
-                ScribalHabits(model.options, model.choices).fit(main.X[rows], main.y[rows]),
-                main.X_unknown[[at]],
-            )
+    for at, copies in enumerate(holders.rows):
+        rows, leaf = np.flatnonzero(~np.isin(passages, passages[copies])), main.X_unknown[[at]]
+        if len(copies) and not holders.are_all[at] and len(set(main.y[rows])) == len(main.classes):
+            fair = ScribalHabits(model.options, model.choices).fit(main.X[rows], main.y[rows])
             leaves.scores[at], leaves.occasions[at] = fair.scores(leaf)[0], fair.occasions(leaf)[0]
     return leaves
 
 
-def _has_it_in_other_words(
-    corpus: Corpus, fragments: pl.DataFrame, witness: pl.DataFrame, runs: pl.DataFrame
-) -> list[int]:
-    """The fragments whose text the witness has too, with other readings. No manuscript has one place twice."""
-    texts = pl.concat([witness, fragments])
-    runs = runs.join(fragments, "document_id", "semi", maintain_order="left").filter(
-        pl.col("other_document_id").is_in(witness["document_id"].implode())
-    )
-    shift = pl.col("other_position") - pl.col("position")
-    longest = (
-        pl.col("other_document_id", "shift")
-        .get(pl.col("words").arg_max())
-        .over("unit")
-        .name.prefix("longest_")
-    )
-    stretches = (
-        runs.with_columns(shift=shift)
-        .with_columns(longest)
-        .filter(
-            (shift - pl.col("longest_shift")).abs() <= DRIFT,
-            other_document_id=pl.col("longest_other_document_id"),
-        )
-        .group_by("document_id", "other_document_id")
-        .agg(
-            pl.col("position", "other_position").min(),
-            pl.col("last_position", "other_last_position").max(),
-            pl.sum("words"),
-        )
-        .filter(pl.col("words") >= MIN_OVERLAP)
-    )
-    chosen = f"tokens where list_contains({id_list(texts)}, document_id)"
-    forms = dict(
-        corpus.query(f"select document_id, list(form order by position) from {chosen} group by 1").rows()
-    )
-    return [
-        own
-        for own, other, first, other_first, last, other_last, _ in stretches.iter_rows()
-        if real_differences(forms[own][first - 1 : last], forms[other][other_first - 1 : other_last])
-        > OTHER_WORDS * (last - first + 1)
-    ]
-
-
 def _doubts(
-    study: Scribes, corpus: Corpus, main: Experiment, leaves: Leaves, chances: np.ndarray, runs: pl.DataFrame
+    study: Scribes, main: Experiment, leaves: Leaves, chances: np.ndarray, holders: Holders
 ) -> tuple[list[tuple[str, str, np.ndarray]], float]:
     """Other answers than a witness, each with its reason and the fragments that it holds for; and the test's worth."""
     passes, fails, worth = _tested(main, leaves)
-    doubled = [
-        each
-        for label in np.unique(leaves.nearest)
-        for each in _has_it_in_other_words(
-            corpus, main.unknown.filter(leaves.nearest == label), main.known.filter(main.y == label), runs
-        )
-    ]
-    holders = runs.filter(pl.sum("words").over("document_id", "other_document_id") >= MIN_OVERLAP).join(
-        main.known.select("label", other_document_id="document_id"), "other_document_id"
-    )
-    in_all = holders.filter(pl.col("label").n_unique().over("document_id") == len(main.classes))[
-        "document_id"
-    ]
-    is_doubled, all_have_it = (
-        main.unknown["document_id"].is_in(list(each)).to_numpy() for each in (doubled, in_all)
-    )
+    is_doubled = holders.have_other_words(leaves.nearest)
     is_its_own = pl.col("witness").is_not_null() & ~asked(study)
     doubts = [  # the first that holds is the answer
         (UNDECIDED, "the witnesses are not told apart", np.full(len(chances), not main.is_learned)),
         (UNDECIDED, "it has too few telling spellings", leaves.occasions < MIN_CHOICES),
-        (NONE, "every witness has its text already, and the nearest in other words", is_doubled & all_have_it),
+        (NONE, "every witness has its text already, and the nearest in other words", is_doubled & holders.are_all),
         (NONE, "its spellings fit no witness", fails),
         (UNDECIDED, "the witness that spells most like it has its text already, in other words", is_doubled),
         (UNDECIDED, "its siglum says that it is another manuscript; --fragment asks anyway",
@@ -171,10 +97,10 @@ def assign(study: Scribes, corpus: Corpus, main: Experiment, choices: Choices, p
 
     main.validate(fit, assign_folds(main.y, passages, study.seed), passages, study.seed)
     model, options = choices.model(np.arange(len(main.y)))
-    runs = _shared_runs(corpus, main)
-    leaves = _leaves(main, model.fit(main.X, main.y), runs, passages)
+    holders = Holders(corpus, main)
+    leaves = _leaves(main, model.fit(main.X, main.y), holders, passages)
     chances = main.validation.calibration()(leaves.scores)
-    doubts, worth = _doubts(study, corpus, main, leaves, chances, runs)
+    doubts, worth = _doubts(study, main, leaves, chances, holders)
     guesses, sentences = main.guesses(leaves.scores).with_columns(pl.col("score") * worth), []
     for answer, _, holds in reversed(doubts):
         guesses = overruled(guesses, holds, answer)

@@ -8,13 +8,13 @@ import numpy as np
 import polars as pl
 
 from chat_db.errors import ChatDbError
+from chat_db.files import save_whole
 from chat_db.hebrew import abbreviations
 from chat_db.hebrew.context import features
 from chat_db.hebrew.context.model import STEPS, UNLISTED, WEIGHTS, Model, shipped
 from chat_db.hebrew.training.abbreviations import examples, fitting, works
 from chat_db.hebrew.training.abbreviations.fitting import Evidence
 from chat_db.hebrew.training.abbreviations.library import Library
-from chat_db.hebrew.training.saving import save_whole
 
 LABELS = Path(__file__).parent / "labels.tsv"
 _MOST_EXAMPLES = 2500  # of one reading
