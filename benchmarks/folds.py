@@ -11,6 +11,7 @@ from unittest.mock import patch
 import polars as pl
 
 from chat_db import Warehouse, digests
+from chat_db.learners.seams import trials
 from chat_db.learners.verifier import background
 from chat_db.learners.verifier.background import Known
 from chat_db.studies.authorship import models, training
@@ -46,10 +47,18 @@ class Folds:
         return warehouse
 
     @cached_property
-    def known(self) -> tuple[list[Known], dict[str, pl.Series]]:
+    def training(self) -> Warehouse:
         warehouse = self.warehouse("training", self.library)
         warehouse.ingest(self.corpora / "school", self.corpora / "authors")
-        return training.known_works(warehouse.database, training.WORKS, [], models.quotations())
+        return warehouse
+
+    @cached_property
+    def known(self) -> tuple[list[Known], dict[str, pl.Series]]:
+        return training.known_works(self.training.database, training.WORKS, [], models.quotations())
+
+    @cached_property
+    def running(self) -> tuple[list[Known], dict[str, pl.Series]]:
+        return training.running_works(self.training.database, training.WORKS, models.quotations())
 
     def of_pair(self, first: str, second: str) -> frozenset[str]:
         """The authors of two groups: those of these two, and the next one if they share a group."""
@@ -58,18 +67,28 @@ class Folds:
         return frozenset(author for author, group in self.groups.items() if group in chosen)
 
     @contextmanager
-    def without(self, authors: Iterable[str]) -> Iterator[None]:
-        """Within it, every study uses models that were learned anew without these authors."""
-        unseen = sorted(set(authors))
+    def without(self, authors: Iterable[str], verdicts: bool = True, seams: bool = False) -> Iterator[None]:
+        """Within it, studies use models that were learned anew without these authors, for verdicts or for seams."""
+        unseen = set(authors)
         folder = (
-            self.scratch / f"without-{digests.of_text(repr(unseen) + digests.of_code('learners/verifier'))}"
+            self.scratch
+            / f"without-{digests.of_text(repr(sorted(unseen)) + digests.of_code('learners/verifier'))}"
         )
-        if not (folder / models.CALIBRATION).exists():
-            folder.mkdir(exist_ok=True)
-            works = [work for work in self.known[0] if work.author not in unseen]
-            models.NamedBackground.of(background.fit(works), self.known[1]).save(folder / models.BACKGROUND)
-            learned = training.calibrate(works, None, ROUNDS, 0, "", lambda _: None)
-            models.save_calibration(learned, folder / models.CALIBRATION)
-        with patch.object(models, "FOLDER", folder):
-            assert not set(unseen) & {*models.background().background.authors, *models.calibration().authors}
+        folder.mkdir(exist_ok=True)
+
+        def others(works: list[Known]) -> list[Known]:
+            return [work for work in works if work.author not in unseen]
+
+        seam_model = f"seams-{digests.of_code('learners/seams')}.npz"
+        with patch.multiple(models, FOLDER=folder, SEAMS=seam_model):
+            if not (folder / models.BACKGROUND).exists():
+                learned = background.fit(others(self.known[0]))
+                models.NamedBackground.of(learned, self.known[1]).save(folder / models.BACKGROUND)
+            assert not unseen & set(models.background().background.authors)
+            if verdicts and not (folder / models.CALIBRATION).exists():
+                calibration = training.calibrate(others(self.known[0]), None, ROUNDS, 0, "", lambda _: None)
+                models.save_calibration(calibration, folder / models.CALIBRATION)
+            if seams and not (folder / seam_model).exists():
+                known = models.background().over(self.running[1])
+                models.save(trials.learn(others(self.running[0]), known, 0), folder / seam_model)
             yield

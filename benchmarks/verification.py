@@ -24,7 +24,7 @@ from chat_db.progress import Progress
 from chat_db.store.inputs import Inputs
 from chat_db.studies.authorship import models
 from chat_db.studies.authorship.judge import Judge
-from chat_db.studies.core.corpus import Corpus
+from chat_db.studies.core.corpus import Corpus, spans
 from chat_db.studies.core.findings import NONE, UNDECIDED
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -61,7 +61,10 @@ def judged(warehouse: Warehouse, pairs: Pairs, works: list[str] | None = None) -
         documents = corpus.one_witness_each()
         documents = documents.filter(pl.col("work").is_in(works)) if works else documents
         judge = Judge(
-            corpus, documents, sorted({work for pair in pairs for work in pair}), models.calibration()
+            corpus,
+            spans(documents, "work"),
+            sorted({work for pair in pairs for work in pair}),
+            models.calibration(),
         )
     return [judge(first, [second]).probability for first, second in pairs]
 
@@ -174,7 +177,7 @@ class Benchmark:
             "responsa-and-mishnah", self.corpora / "responsa", self.corpora / "mishnah"
         )
         for unseen in (["Rashba"], [*RAMBANS_SCHOOL, "Rambam"], []):
-            with self.folds.without(unseen) if unseen else nullcontext():
+            with self.folds.without(unseen, seams=True) if unseen else nullcontext():
                 results = [warehouse.verify(all_pairs=True), warehouse.verify("Meyuchasot", author="Rashba")]
                 classified = warehouse.classify(label="author", where="work <> 'Mishnah'")
             yield f"unseen: {sorted(unseen)}"
@@ -195,7 +198,7 @@ class Benchmark:
         for path in self._files("Rashi on *"):
             mixed.ingest(path, labels={} if "Bava Batra" in str(path) else {"author": "Rashi"})
         for name, context in (
-            ("unseen", self.folds.without(["Rashi", "Rashbam"])),
+            ("unseen", self.folds.without(["Rashi", "Rashbam"], seams=True)),
             ("shipped", nullcontext()),
         ):
             with context:
@@ -225,7 +228,7 @@ class Benchmark:
             )
             labels.with_columns(pl.when(~is_asked).then("author")).write_csv(folder / "metadata.csv")
             truth = labels.select("work", true="author", absent=is_absent)
-            with self.folds.without(labels["author"]):
+            with self.folds.without(labels["author"], seams=True):
                 result = self.folds.warehouse(folder.name, folder).classify(label="author")
             samples.append(result["predictions"].join(truth, "work"))
             answers = (

@@ -13,6 +13,7 @@ PSEUDONYMOUS, ITS_AUTHOR = "Pseudonymous Responsa", "Author A"
 STRANGER = "Anonymous Treatise"  # by none of the authors
 STRATA = {"Hebrew Stratum": 0.1, "Mixed Stratum": 0.5, "Aramaic Stratum": 0.9}  # their share of Aramaic
 MIDDLE = "Mixed Stratum"
+COMPOSITE, INSERTED = "Composite Commentary", range(11, 18)  # the sections by a second hand
 WITNESSES = ["Codex 1", "Codex 2", "Codex 3", "Codex 4"]
 FRAGMENT, ITS_WITNESS = "fragment", "Codex 3"
 
@@ -110,6 +111,8 @@ def write_corpus(folder: Path, seed: int = 0) -> None:
     manuscript = {"collection": "manuscripts", "work": "Tractates"}
     books |= {name: (book, manuscript | {"witness": name}) for name, book in copies.items()}
     books[FRAGMENT] = {"": fragment}, manuscript
+    own, other = Hand(random).book(), Hand(random).book()
+    books[COMPOSITE] = own | {str(each): other[str(each)] for each in INSERTED}, {"collection": "composite"}
 
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / "metadata.csv").open("w", encoding="utf-8", newline="") as file:

@@ -60,6 +60,12 @@ STEPS = [
         {"works": list(generate.STRATA)},
         f"The {generate.MIDDLE} is half Hebrew and half Aramaic.",
     ),
+    Step(
+        "hands",
+        "seams",
+        {"work": generate.COMPOSITE},
+        f"Sections {generate.INSERTED[0]} to {generate.INSERTED[-1]} of the {generate.COMPOSITE} are by a second hand.",
+    ),
     Step("manuscripts", "scribes", {}, f"The fragment is by the scribe of {generate.ITS_WITNESS}."),
     Step("map", "compare", {"where": _BOOKS}, "Each author wrote a book of responsa and one of novellae."),
 ]

@@ -207,19 +207,20 @@ def strips(figure: Figure, chart: Strips) -> None:
         )
         axis.set(xlim=(0.5, len(work) + 0.5), ylim=(len(names) - 0.4, -0.6))
         axis.set_title(short(work["work"][0], 70), loc="left")
-        _passage_ticks(axis, work)
+        if not passage_ticks(axis, work, len(work)):
+            axis.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         axis.tick_params(axis="y", length=0)
     axes[-1].set_xlabel("Passage, or else sample, along the work; a taller mark is surer")
 
 
-def _passage_ticks(axis: Axes, work: pl.DataFrame) -> None:
-    """As many of the passages as fit, each at its first sample."""
+def passage_ticks(axis: Axes, work: pl.DataFrame, length: int) -> bool:
+    """As many of the passages as fit, each at its first place; False if there are none to show."""
     starts = work.drop_nulls("passage").filter(pl.col("passage").ne_missing(pl.col("passage").shift()))
     if len(starts) < 2:
-        axis.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-        return
+        return False
     names = [short(each, 22) for each in starts["passage"]]
-    room, kept = len(work) * (max(map(len, names)) + 3) / 110, [0]  # the axis is about 110 letters wide
+    room, kept = length * (max(map(len, names)) + 3) / 110, [0]  # the axis is about 110 letters wide
     for at, place in enumerate(starts["place"]):
         kept += [at] * (place - starts["place"][kept[-1]] >= room and at > 0)
     axis.set_xticks(starts["place"].gather(kept), [left_to_right(names[at]) for at in kept], fontsize=9)
+    return True

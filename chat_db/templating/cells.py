@@ -20,6 +20,9 @@ class Links:
     def of(self, column: str, value: Any, row: dict[str, Any], family: str | None) -> str | None:
         return None
 
+    def within(self, feature: str, scope: dict[str, str]) -> str | None:
+        return None
+
 
 @dataclass(frozen=True)
 class Cells:
@@ -39,6 +42,7 @@ def cells(
     names: Sequence[str],
     family: str | None = None,
     digits: str = ".3f",
+    scopes: dict[str, dict[str, str]] | None = None,
 ) -> Cells:
     shown = frame.head(limit)
     order = _reading_order(shown.columns)
@@ -52,7 +56,8 @@ def cells(
             return Markup("")
         is_number = isinstance(value, int | float) and not isinstance(value, bool)
         content = Markup.escape(format(value, formats[name])) if is_number else bidi.phrase(value, names)
-        address = links.of(name, value, row, family)
+        scope = (scopes or {}).get(name)
+        address = links.within(row["feature"], scope) if scope else links.of(name, value, row, family)
         return Markup('<a href="{}">{}</a>').format(address, content) if address else content
 
     rows = [[render(name, row[name], row) for name in order] for row in shown.iter_rows(named=True)]

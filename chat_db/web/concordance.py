@@ -9,6 +9,7 @@ from flask import Blueprint, render_template, request
 
 from chat_db.api import LEVELS, Api, Hits, identifier, literal
 from chat_db.errors import ChatDbError, did_you_mean
+from chat_db.web import stretch
 from chat_db.web.site import Pages, render_results, site
 
 pages = Blueprint("search", __name__)
@@ -65,24 +66,31 @@ def concordance() -> str | tuple[str, int]:
         hits = _find(
             warehouse, warehouse.stamp(), term, **options, where=where, seconds=site().console.limits.seconds
         )
+        side = stretch.asked(given, hits)
     except ChatDbError as error:
         return render_template("concordance.html", **form, problem=str(error)), 400
     chosen = {name: given[name] for name in ("work", "witness") if given.get(name)}
-    sure, doubtful = (each.filter(pl.lit(True), **chosen) for each in (hits.places, hits.possible))
+    sure, doubtful = (
+        each.filter(pl.sql_expr(side.condition if side else "true"), **chosen)
+        for each in (hits.places, hits.possible)
+    )
     possible = bool(given.get("possible")) or (sure.is_empty() and len(doubtful) > 0)
     places = doubtful if possible else sure
     paging = Pages.asked(LINES_A_PAGE, len(places))
-    conditions = " and ".join(f"{name} = {literal(value)}" for name, value in chosen.items())
+    conditions = [f"{name} = {literal(value)}" for name, value in chosen.items()] + (
+        [side.condition] if side else []
+    )
     return render_results(
         "concordance.html",
         **form,
         hits=hits,
         chosen=chosen,
+        side=side,
         possible=possible,
         totals=(len(sure), len(doubtful)),
         lines=hits.lines(places.slice(paging.offset, paging.size), WIDTH).to_dicts(),
         counts=hits.counts("work", "witness").filter(pl.col("hits") + pl.col("possible") > 0).to_dicts(),
         paging=paging,
         query=hits.query.sql(possible="true" * possible, width=str(WIDTH))
-        + f"\nwhere {conditions}" * bool(chosen),
+        + f"\nwhere {' and '.join(conditions)}" * bool(conditions),
     )

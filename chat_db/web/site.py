@@ -84,6 +84,10 @@ class PageLinks(Links):
             return None
         return url_for("search.concordance", term=value, level="pattern" if GAP in value else level)
 
+    def within(self, feature: str, scope: dict[str, str]) -> str | None:
+        arguments: dict[str, Any] = {name: value for name, value in scope.items() if value}
+        return url_for("search.concordance", term=feature, **arguments)
+
 
 def document_address(document_id: int, position: int | None = None, length: int | None = None) -> str:
     anchor = "hit" if position else None

@@ -44,6 +44,7 @@ def test_every_kind_survives_the_file(warehouse, tmp_path):
         "unmask": {"work": "alef", "where": "author <> 'א\"ב'\n or true"},
         "classify": {"label": "author", "features": ["stems"]},
         "triangulate": {"works": ["alef", "bet", "gimel"]},
+        "seams": {"work": "alef", "author": ["Avraham"]},
         "trend": {"query": 'אע"פ ~3 כת*', "by": "year", "step": 100},
         "verify": {"work": "alef", "calibration": json.loads(calibration.read_text())},
     }

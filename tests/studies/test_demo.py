@@ -38,6 +38,10 @@ def test_the_demo_recovers_every_planted_truth(tmp_path, monkeypatch):
     assert rows(
         demo, "select low > 0.8 from metrics where study = 'communities' and metric = 'balanced_accuracy'"
     ) == [(True,)]
+    assert rows(demo, "select study, passage from seams order by passage") == [
+        ("hands", "11"),
+        ("hands", "18"),
+    ]
     favoured = "select favours from feature_weights where study = 'communities' and feature = '%s'"
     assert (rows(demo, favoured % "בדק"), rows(demo, favoured % "חקר")) == ([("East",)], [("West",)])
     assert {path.name.split(".")[0] for path in (demo.folder / "charts").glob("*.png")} == {

@@ -20,6 +20,7 @@ OPTIONS = {
     "triangulate": {"works": list(generate.STRATA)},
     "scribes": {},
     "verify": {"work": "Responsa A", "where": BOOKS},
+    "seams": {"work": generate.COMPOSITE},
     "compare": {},
 }
 # Where each study hands its samples to a learner, and the matrices among the arguments there
@@ -29,6 +30,11 @@ ENTRANCES = {
     "triangulate": ("chat_db.studies.core.experiment", "CrossValidation", lambda fit, X, *_: [X]),
     "scribes": ("chat_db.studies.core.experiment", "CrossValidation", lambda fit, X, *_: [X]),
     "compare": ("chat_db.studies.compare.run", "commonest", lambda frequencies, *_: [frequencies]),
+    "seams": (
+        "chat_db.studies.authorship.scans",
+        "Search",
+        lambda pieces, *_: [sparse.hstack(list(pieces.frequencies.values()))],
+    ),
     "verify": (
         "chat_db.studies.authorship.texts",
         "Texts",

@@ -14,7 +14,7 @@ from chat_db.learners.verifier.quotations import Quotations
 from chat_db.progress import Progress
 from chat_db.store.inputs import Inputs
 from chat_db.studies.authorship import models, texts, training
-from chat_db.studies.core.corpus import Corpus
+from chat_db.studies.core.corpus import Corpus, spans
 from tests.verification.writers import book, stock, verdicts
 
 VERSE = [
@@ -40,7 +40,7 @@ NO_QUOTATIONS = Quotations.of(*np.empty((2, 0), np.uint64))
 def read(folder, books, quotations):
     with stock(folder, {work: (words, None) for work, words in books.items()}).database.read() as connection:
         corpus = Corpus(connection, Inputs(), Progress())
-        return texts.read(corpus, corpus.documents, quotations)
+        return texts.read(corpus, spans(corpus.documents, "work"), quotations)
 
 
 def test_borrowed_runs_go_and_copies_and_common_phrases_stay(tmp_path):

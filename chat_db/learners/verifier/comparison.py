@@ -27,7 +27,7 @@ _SCALES: dict[str, Callable[[float], Any]] = {
     **dict.fromkeys(LIKENESSES, stretched),
     PHRASE_GAP: lambda value: -np.log(0.05 - min(value, 0)) + 5 * min(value + WIDEST_GAP, 0),
     **dict.fromkeys(SPREADS, lambda value: np.arcsinh(min(value, 0) / 3)),
-    GENRE: lambda value: min(value, 1),
+    GENRE: lambda value: np.log(min(value, 1) + 0.3),
     SUBJECT: lambda value: min(max(value, NEAREST_SUBJECT), 1),
 }
 
@@ -142,21 +142,30 @@ class Pair:
         return dict(zip(SPREADS, (in_words, spread.in_likeness(remainders, samples)), strict=True)), squares
 
     @cached_property
-    def measures(self) -> dict[str, float]:
-        """Those of EVIDENCE that can be had, each in its own unit."""
+    def likenesses(self) -> dict[str, float]:
+        """And the allowances: the measures that any two texts have."""
         places = self.background.places
-        measures = {name: cosine(*self.remainders[:, places[family]]) for name, family in LIKENESSES.items()}
-        if self.phrase_gaps:
-            measures[PHRASE_GAP] = -float(self.phrase_gaps[1].mean())
-        measures |= {name: -deviations for name, deviations in self.spreads[0].items()}
-        return measures | {
+        likenesses = {
+            name: cosine(*self.remainders[:, places[family]]) for name, family in LIKENESSES.items()
+        }
+        return likenesses | {
             GENRE: 1 - self.genre,
             SUBJECT: 1 - cosine(self.first.subject, self.second.subject),
         }
 
+    @cached_property
+    def measures(self) -> dict[str, float]:
+        """Those of EVIDENCE that can be had, each in its own unit."""
+        measures = self.likenesses | {name: -deviations for name, deviations in self.spreads[0].items()}
+        if self.phrase_gaps:
+            measures[PHRASE_GAP] = -float(self.phrase_gaps[1].mean())
+        return {name: measures[name] for name in EVIDENCE if name in measures}
+
     @property
     def evidence(self) -> Evidence:
-        values = [
-            _SCALES[name](self.measures[name]) if name in self.measures else np.nan for name in EVIDENCE
-        ]
-        return Evidence(np.array(values), (self.first.text.length, self.second.text.length), bool(self.works))
+        lengths = self.first.text.length, self.second.text.length
+        return Evidence(scaled(self.measures, EVIDENCE), lengths, bool(self.works))
+
+
+def scaled(measures: dict[str, float], names: list[str]) -> np.ndarray:
+    return np.array([_SCALES[name](measures[name]) if name in measures else np.nan for name in names])

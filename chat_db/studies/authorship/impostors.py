@@ -14,13 +14,13 @@ SCREENED_SAMPLES = 12
 SCREENED_WORDS = 200
 
 
-def choose(corpus: Corpus, documents: pl.DataFrame, judged: list[str], known: NamedBackground) -> list[str]:
+def choose(corpus: Corpus, texts: pl.DataFrame, judged: list[str], known: NamedBackground) -> list[str]:
     """All other works, or else those whose function words are nearest to a judged work's."""
-    others = [work for work in lengths(documents) if work not in judged]
+    others = [work for work in lengths(texts) if work not in judged]
     if len(others) <= MAX_IMPOSTORS:
         return others
-    texts = excerpts(corpus, documents, SCREENED_SAMPLES, SAMPLE_SIZE)
-    matrix = corpus.matrix(texts.select(*SPAN, "work"), [FUNCTION_WORDS], WHOLE, "impostors")
+    screened = excerpts(corpus, texts, SCREENED_SAMPLES, SAMPLE_SIZE)
+    matrix = corpus.matrix(screened.select(*SPAN, "work"), [FUNCTION_WORDS], WHOLE, "impostors")
     columns = known.columns(FUNCTION_WORDS, matrix.features["feature"])[:SCREENED_WORDS]
     rates = matrix.frequencies[:, columns].toarray() * (columns >= 0) * SAMPLE_SIZE
     usual, variance = known.background.rates[:SCREENED_WORDS], known.background.between_works[:SCREENED_WORDS]

@@ -7,7 +7,8 @@ import polars as pl
 
 from chat_db.learners.verifier.calibration import Calibration, verdict
 from chat_db.learners.verifier.weighing import Verifier, Weighed
-from chat_db.studies.authorship import impostors, models, texts
+from chat_db.studies.authorship import impostors, models
+from chat_db.studies.authorship.texts import read
 from chat_db.studies.core.corpus import Corpus, lengths
 
 MIN_WORDS = 800
@@ -33,29 +34,27 @@ class Verdict:
         return verdict(self.probability)
 
 
-def longest(works: list[str], documents: pl.DataFrame) -> list[str]:
+def longest(works: list[str], texts: pl.DataFrame) -> list[str]:
     """As many of an author's works as are read."""
-    sizes = lengths(documents)
+    sizes = lengths(texts)
     return sorted(sorted(works, key=lambda work: -sizes[work])[:MAX_POOLED])
 
 
 class Judge:
-    """Reads the works to be judged, and of the other documents' works those that may serve as impostors."""
+    """Reads the works to be judged, and those of the others that may serve as impostors, from their spans."""
 
     def __init__(
         self,
         corpus: Corpus,
-        documents: pl.DataFrame,
+        texts: pl.DataFrame,
         judged: list[str],
         calibration: Calibration,
         matrix: str = "main",
         passages: pl.DataFrame | None = None,
     ) -> None:
         known = models.background()
-        wanted = documents.filter(
-            pl.col("work").is_in(judged + impostors.choose(corpus, documents, judged, known))
-        )
-        self.read = texts.read(corpus, wanted, models.quotations(), matrix, passages)
+        wanted = texts.filter(pl.col("work").is_in(judged + impostors.choose(corpus, texts, judged, known)))
+        self.read = read(corpus, wanted, models.quotations(), matrix, passages)
         self.verifier = Verifier(known.over(self.read.features), calibration)
 
     def is_copy(self, first: str, second: str) -> bool:

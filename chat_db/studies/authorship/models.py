@@ -1,4 +1,4 @@
-"""The verifier's three files: the quotations, the background and the calibration."""
+"""The verifier's four files: the quotations, the background, the calibration and the model of seams."""
 
 from dataclasses import dataclass, fields, replace
 from functools import cache
@@ -11,13 +11,19 @@ from pydantic import ValidationError
 from chat_db import digests
 from chat_db.errors import ChatDbError
 from chat_db.files import save_whole
+from chat_db.learners.seams.model import SeamModel
 from chat_db.learners.verifier.background import Background
 from chat_db.learners.verifier.calibration import Calibration
 from chat_db.learners.verifier.counts import FAMILIES
 from chat_db.learners.verifier.quotations import Quotations
 
 FOLDER = Path(__file__).parent / "data"
-QUOTATIONS, BACKGROUND, CALIBRATION = "quotations.npz", "background.npz", "calibration.json"
+QUOTATIONS, BACKGROUND, CALIBRATION, SEAMS = (
+    "quotations.npz",
+    "background.npz",
+    "calibration.json",
+    "seams.npz",
+)
 _ARRAYS = [each.name for each in fields(Background) if each.name != "columns"]
 _STEPS = 40  # to a unit of the stored styles, which are bytes
 
@@ -60,8 +66,8 @@ def _save(path: Path, arrays: dict) -> None:
     save_whole(lambda draft: np.savez_compressed(draft, **arrays), path)
 
 
-def save_quotations(quotations: Quotations, path: Path) -> None:
-    _save(path, vars(quotations))
+def save(model: Quotations | SeamModel, path: Path) -> None:
+    _save(path, vars(model))
 
 
 def save_calibration(calibration: Calibration, path: Path) -> None:
@@ -81,6 +87,11 @@ def background() -> NamedBackground:
         return NamedBackground(
             Background({}, **arrays), {family: pl.Series(stored[family]) for family in FAMILIES}
         )
+
+
+def seams() -> SeamModel:
+    with np.load(FOLDER / SEAMS) as stored:
+        return SeamModel(**stored)
 
 
 def calibration(given: object = None) -> Calibration:

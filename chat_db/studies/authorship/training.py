@@ -1,25 +1,29 @@
 """Learns the verifier's models from works of known authors."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from chat_db.errors import ChatDbError
+from chat_db.learners.seams import trials as splices
 from chat_db.learners.verifier import background, trials
 from chat_db.learners.verifier.background import Background, Known
 from chat_db.learners.verifier.calibration import Calibration, fit
 from chat_db.learners.verifier.comparison import EVIDENCE
+from chat_db.learners.verifier.counts import FAMILIES, SAMPLE_SIZE
 from chat_db.learners.verifier.quotations import Quotations
 from chat_db.store.database import Database
 from chat_db.store.inputs import Inputs
-from chat_db.studies.authorship import models, texts
+from chat_db.studies.authorship import models, texts, tokens
 from chat_db.studies.core.corpus import Corpus, spans
 
 WORKS = models.FOLDER / "training_works.csv"
 MIN_AUTHORS, MIN_REPEATED = 10, 5
 MIN_WORDS = 3000
+RUNNING_WORDS = 240_000  # of a work
 # By Sefaria's categories. Isaiah is a known answer, from which nothing may learn.
 BIBLE = "regexp_matches(category, '^Tana[ck]h / (Torah|Prophets|Writings)$') and work <> 'Isaiah'"
 TALMUD = "regexp_matches(category, '^(Mishnah|Talmud / Bavli) / Seder [A-Za-z]+$')"
@@ -51,10 +55,11 @@ def _one_author_each(labels: pl.DataFrame, without: list[str]) -> pl.DataFrame:
     )
 
 
-def known_works(
-    database: Database, labels: Path | None, without: list[str], quotations: Quotations
-) -> tuple[list[Known], dict[str, pl.Series]]:
-    """The works of a table of labels, or else those that the warehouse labels; and their columns' features."""
+@contextmanager
+def _labelled(
+    database: Database, labels: Path | None, without: list[str]
+) -> Iterator[tuple[Corpus, pl.DataFrame, pl.DataFrame]]:
+    """The spans and labels of the works in a table of labels, or else of those that the warehouse labels."""
     listed = _read_labels(labels) if labels else None
     with database.read() as connection, database.progress.task("Counting", 0):
         inputs = Inputs() if listed is None else Inputs(named=listed["work"].drop_nulls().to_list())
@@ -69,9 +74,31 @@ def known_works(
                 f"Training needs works of {MIN_WORDS:,} words by {MIN_AUTHORS} authors, {MIN_REPEATED} of "
                 f"them with two works or more. There are {len(authors)} and {repeated}."
             )
-        read = texts.read(
-            corpus, documents.join(known, on="work", how="semi", maintain_order="left"), quotations
+        yield (
+            corpus,
+            spans(documents.join(known, on="work", how="semi", maintain_order="left"), "work"),
+            known,
         )
+
+
+def running_works(
+    database: Database, labels: Path, quotations: Quotations
+) -> tuple[list[Known], dict[str, pl.Series]]:
+    """As `seams` reads them: from the start on, and not in excerpts. With their columns' features."""
+    with _labelled(database, labels, []) as (corpus, whole, known):
+        whole = whole.filter((pl.col("length").cum_sum() - pl.col("length")).over("work") < RUNNING_WORDS)
+        units = known.join(whole.unique("work"), "work", maintain_order="left")["unit"].to_list()
+        own = tokens.unquoted(corpus, whole, quotations, scraps=False)
+        counted, features = tokens.counted(corpus, own, units, FAMILIES, SAMPLE_SIZE, None)
+    return [Known(text, *row[1:]) for text, row in zip(counted, known.rows(), strict=True)], features
+
+
+def known_works(
+    database: Database, labels: Path | None, without: list[str], quotations: Quotations
+) -> tuple[list[Known], dict[str, pl.Series]]:
+    """As `verify` reads them, with their columns' features."""
+    with _labelled(database, labels, without) as (corpus, whole, known):
+        read = texts.read(corpus, whole, quotations)
     order = [read.works.index(work) for work in known["work"]]
     works = [
         Known(read.texts[each], *row[1:])
@@ -121,20 +148,25 @@ def _source(database: Database, where: str) -> np.ndarray:
                 "The warehouse needs Sefaria's Bible, Mishnah and Talmud, to know their quotations."
             )
         corpus = Corpus(connection, Inputs(where), database.progress)
-        return texts.hashed_words(corpus, spans(corpus.documents))["hash"].to_numpy()
+        return tokens.hashed_words(corpus, spans(corpus.documents))["hash"].to_numpy()
 
 
 def train_background(
     database: Database, folder: Path, labels: Path, rounds: int, seed: int, source: str
 ) -> str:
-    """Writes all three models. The calibration is learned on authors that its backgrounds had not seen."""
+    """Writes all four models. The calibration is learned on authors that its backgrounds had not seen."""
     if not folder.is_dir():
         raise ChatDbError(f"{folder} is no folder. Name one that exists.")
     quotations = Quotations.of(_source(database, BIBLE), _source(database, TALMUD))
     works, features = known_works(database, labels, [], quotations)
     with database.progress.task("Staging cases with known answers", rounds) as advance:
         learned = calibrate(works, None, rounds, seed, source, advance)
-    models.save_quotations(quotations, folder / models.QUOTATIONS)
-    models.NamedBackground.of(background.fit(works), features).save(folder / models.BACKGROUND)
+    known = models.NamedBackground.of(background.fit(works), features)
+    running, features = running_works(database, labels, quotations)
+    with database.progress.task("Learning what is normal within one author", 0):
+        seams = splices.learn(running, known.over(features), seed)
+    models.save(quotations, folder / models.QUOTATIONS)
+    known.save(folder / models.BACKGROUND)
+    models.save(seams, folder / models.SEAMS)
     models.save_calibration(learned, folder / models.CALIBRATION)
     return f"Wrote a background and calibration {models.digest(learned)} into {folder}, learned on {learned.source}."

@@ -1,5 +1,7 @@
 """From the classes of an unlabelled work's samples to an answer for the work as a whole."""
 
+from itertools import chain
+
 import numpy as np
 import polars as pl
 from scipy.special import expit, logit, softmax
@@ -7,6 +9,7 @@ from scipy.special import expit, logit, softmax
 from chat_db.learners.accuracy import wilson
 from chat_db.learners.verifier.calibration import DIFFERENT, SAME
 from chat_db.studies.authorship.judge import NOT_JUDGED, Verdict
+from chat_db.studies.authorship.stretches import PREVAILING, Divided, prevailing
 from chat_db.studies.classify.open_set import OpenSetTest
 from chat_db.studies.core.experiment import Experiment, overruled
 from chat_db.studies.core.findings import NONE, UNDECIDED
@@ -75,10 +78,34 @@ def _doubted(
     )
 
 
-def attribute(main: Experiment, scores: np.ndarray, test: OpenSetTest | None) -> None:
+def _texts(samples: pl.DataFrame, divided: Divided) -> pl.Series:
+    """Each sample's work or, in one with seams, the stretch that has its middle."""
+    texts, middle = samples["work"].clone(), pl.col("first_position") + pl.col("length") // 2
+    middles = samples.select("document_id", middle=middle).with_row_index()
+    for stretch in chain.from_iterable(divided.values()):
+        inside = pl.col("middle").is_between("first_position", "last_position")
+        texts.scatter(middles.join(stretch.spans, "document_id").filter(inside)["index"].sort(), stretch.name)
+    return texts
+
+
+def _add_wholes(main: Experiment, scores: np.ndarray, divided: Divided, answers: dict[str, str]) -> None:
+    for work, stretches in divided.items():
+        votes = scores[(main.unknown["work"] == work).to_numpy()].argmax(axis=1)
+        answer = prevailing(stretches, [answers.get(each.name, UNDECIDED) for each in stretches]) or UNDECIDED
+        reason = (
+            "so see its stretches"
+            if answer == UNDECIDED
+            else f"and this holds for {PREVAILING:.0%} of it or more"
+        )
+        shares = np.bincount(votes, minlength=len(main.classes)) / len(votes)
+        main.add_attribution(work, shares, len(votes), answer, f"its hand changes, {reason}")
+
+
+def attribute(main: Experiment, scores: np.ndarray, test: OpenSetTest | None, divided: Divided) -> None:
     """Without a test, one of the classes is taken to be right."""
-    findings, sentences = main.findings, []
-    for (work,), own in main.guesses(scores).with_row_index().group_by("work", maintain_order=True):
+    findings, sentences, answers = main.findings, [], {}
+    guesses = main.guesses(scores).with_row_index().with_columns(text=_texts(main.unknown, divided))
+    for (work,), own in guesses.partition_by("text", include_key=False, as_dict=True).items():
         rows = own.drop_in_place("index").to_numpy()
         votes = scores[rows].argmax(axis=1)
         shares = np.bincount(votes, minlength=len(main.classes)) / len(own)
@@ -92,6 +119,7 @@ def attribute(main: Experiment, scores: np.ndarray, test: OpenSetTest | None) ->
             answer, reason = _by_votes(main, shares, len(own))
         if not main.is_learned:
             answer, reason = UNDECIDED, "the label is not recognised clearly better than by chance"
+        answers[work] = answer
         findings.add("predictions", own)
         main.add_attribution(work, shares, len(own), answer, reason)
         subject = f"The unlabelled part of {work}" if work in main.known["work"] else work
@@ -104,4 +132,5 @@ def attribute(main: Experiment, scores: np.ndarray, test: OpenSetTest | None) ->
         sentences.append(
             f"{subject} {outcomes.get(answer, f'is attributed to {answer}, {agreeing}{assumed}')}."
         )
+    _add_wholes(main, scores, divided, answers)
     findings.say_each(sentences, "unlabelled work")

@@ -9,6 +9,7 @@ from chat_db.learners.verifier.comparison import POOLED_WORDS
 from chat_db.learners.verifier.counts import Text, joined
 from chat_db.studies.authorship import models
 from chat_db.studies.authorship.judge import MIN_WORDS, Judge, Verdict, longest
+from chat_db.studies.authorship.stretches import Divided, replaced
 from chat_db.studies.core.corpus import SPANS, Corpus, lengths, spans
 from chat_db.studies.core.experiment import Experiment
 
@@ -28,14 +29,21 @@ def _texts(documents: pl.DataFrame) -> pl.DataFrame:
 class OpenSetTest:
     """Built from documents with a `label`, which is null where it is unknown."""
 
-    def __init__(self, corpus: Corpus, documents: pl.DataFrame, main: Experiment, sample_size: int) -> None:
-        texts, label = _texts(documents), pl.col("label")
+    def __init__(
+        self, corpus: Corpus, documents: pl.DataFrame, main: Experiment, sample_size: int, divided: Divided
+    ) -> None:
+        texts, label = spans(_texts(documents), "work"), pl.col("label")
         self._classes = [longest(list(lengths(texts.filter(label == name))), texts) for name in main.classes]
-        unlabelled = texts.filter(label.is_null())
+        unlabelled = documents.filter(label.is_null())
+        texts = replaced(texts, divided)
+        first = -1 - sum(map(len, divided.values()))  # the stretches have the units above it
         cut = corpus.query(f"from sample_spans({sample_size}, spans := {SPANS})", spans(unlabelled))
-        samples = main.unknown.select("document_id", "sample", unit=-pl.int_range(1, pl.len() + 1))
+        samples = main.unknown.select("document_id", "sample", unit=first - pl.int_range(pl.len()))
         samples = samples.join(cut.drop("unit"), ["document_id", "sample"], maintain_order="left")
-        judged = [*lengths(unlabelled), *(work for works in self._classes for work in works)]
+        judged = [
+            *lengths(texts.filter(label.is_null())),
+            *(work for works in self._classes for work in works),
+        ]
         wanted = texts.filter(pl.col("work").is_in(judged))
         self._judge = Judge(corpus, wanted, judged, models.calibration(), "authorship", samples)
 
@@ -79,11 +87,13 @@ class OpenSetTest:
         ]
 
 
-def test(corpus: Corpus, documents: pl.DataFrame, main: Experiment, sample_size: int) -> OpenSetTest | None:
+def test(
+    corpus: Corpus, documents: pl.DataFrame, main: Experiment, sample_size: int, divided: Divided
+) -> OpenSetTest | None:
     """None if the classes are no authors, as communities or witnesses are not."""
     authors = documents.drop_nulls("label").select("label", "author").unique()
     if authors.drop_nulls("author")["label"].is_duplicated().any():
         return None
-    found = OpenSetTest(corpus, documents, main, sample_size)
+    found = OpenSetTest(corpus, documents, main, sample_size, divided)
     is_unsuited = found.has_copies() or (authors["author"].has_nulls() and found.has_several_authors())
     return None if is_unsuited else found

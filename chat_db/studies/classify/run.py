@@ -12,6 +12,7 @@ from chat_db.errors import ChatDbError
 from chat_db.learners.classifier import TAKE_COUNTS, SampleClassifier
 from chat_db.learners.validation import CrossValidation, assign_folds
 from chat_db.store.sqltext import identifier, literal
+from chat_db.studies.authorship import stretches
 from chat_db.studies.classify import Classify, open_set
 from chat_db.studies.classify.attribution import attribute
 from chat_db.studies.core import holdout
@@ -65,10 +66,13 @@ def run(study: Classify, corpus: Corpus, findings: Findings) -> None:
     else:
         main.add_weights(matrix.features[model.columns_], model.weights_)
     if len(main.unknown):
+        unlabelled = documents.filter(pl.col("label").is_null())
+        divided = stretches.divide(
+            corpus, findings, spans(unlabelled.filter(pl.col("witness").n_unique().over("work") == 1), "work")
+        )
         with corpus.progress.task("Weighing the unlabelled works", 0):
-            attribute(
-                main, model.scores(main.X_unknown), open_set.test(corpus, documents, main, study.sample_size)
-            )
+            test = open_set.test(corpus, documents, main, study.sample_size, divided)
+            attribute(main, model.scores(main.X_unknown), test, divided)
     if "variants" in study.features:
         findings.note("A short sample lacks most words, so with variants its length can pass for style.")
 

@@ -67,7 +67,7 @@ class Corpus:
     """
 
     def __init__(self, connection: Connection, inputs: Inputs, progress: Progress) -> None:
-        self.connection, self.progress = connection, progress
+        self.connection, self.progress, self.where = connection, progress, inputs.where
         self.notes: list[str] = []  # choices that were made for the user
         self.matrices: dict[str, tuple[int, pl.DataFrame]] = {}  # the sample size and the spans of each
         self.works = self.query("select work from works")["work"].to_list()
@@ -78,7 +78,7 @@ class Corpus:
         for label in sorted(set(inputs.labels) - set(self.documents.columns)):
             hint = did_you_mean(label, self.documents.columns)
             raise ChatDbError(f"`documents` has no column '{label}'. {hint}")
-        self._work_of: dict[str, str] = {}  # by the name of each part
+        self.work_of: dict[str, str] = {}  # by the name of each part
         self._take_named(inputs, named)
         if self.documents.is_empty():
             if inputs.where and not fingerprints.of_texts(connection, Inputs(inputs.where))[1]:
@@ -90,6 +90,10 @@ class Corpus:
         """The rows of a query, in which SPANS stands for the spans of the texts."""
         with incoming(self.connection, pl.DataFrame(schema=SPAN) if texts is None else texts.select(SPAN)):
             return self.connection.sql(sql).pl()
+
+    def title(self, name: str) -> str:
+        """The work of a part, or of a whole one."""
+        return self.work_of.get(name, name)
 
     def _take_named(self, inputs: Inputs, texts: dict[str, pl.DataFrame]) -> None:
         authors = list(set(self.documents["author"].drop_nulls())) if "author" in inputs.labels else []
@@ -109,17 +113,21 @@ class Corpus:
             if other := next((names[each] for each in own["document_id"] if each in names), None):
                 raise ChatDbError(f"'{other}' and '{name}' overlap. A text cannot be set against itself.")
             names |= dict.fromkeys(own["document_id"], name)
-            self._work_of[name] = own["work"][0]
+            self.work_of[name] = own["work"][0]
         named = pl.col("document_id").replace_strict(names, default=None, return_dtype=pl.String)
         left_out = named.is_null() & named.is_not_null().any().over("work")
         for work in self.documents.filter(left_out)["work"].unique().sort():
             self.notes.append(f"The rest of {work} was left out. To compare with it, name it as a part too.")
         self.documents = self.documents.filter(~left_out).with_columns(work=pl.coalesce(named, "work"))
 
-    def one_witness_each(self) -> pl.DataFrame:
-        """The documents, with only the longest witness of each work, so that no text counts twice."""
-        sizes = self.documents.group_by("work", "witness").agg(pl.col("length").sum())
-        copy = pl.col("work").replace(self._work_of), "witness"  # parts share a witness if they can
+    def one_witness_each(self, only: str | None = None) -> pl.DataFrame:
+        """The documents, with only the longest witness of each work or of one, so that no text counts twice."""
+        sizes = (
+            (self.documents.filter(work=only) if only else self.documents)
+            .group_by("work", "witness")
+            .agg(pl.col("length").sum())
+        )
+        copy = pl.col("work").replace(self.work_of), "witness"  # parts share a witness if they can
         order = pl.len().over(copy), pl.col("length").sum().over(copy), "witness"
         longest = sizes.sort(order, descending=[True, True, False]).unique("work", keep="first")
         several = longest.join(sizes.filter(pl.len().over("work") > 1), on="work", how="semi").sort("work")
@@ -139,12 +147,15 @@ class Corpus:
             self.notes.append(f"Left out, with under {needed:,} words: {listing(list(short))}.")
         return documents.filter(~pl.col("work").is_in(list(short)))
 
-    def matrix(self, texts: pl.DataFrame, families: list[str], size: int, name: str = "main") -> Matrix:
+    def matrix(
+        self, texts: pl.DataFrame, families: list[str], size: int, name: str | None = "main"
+    ) -> Matrix:
         """The sample_frequencies of some spans. Samples are in the texts' order, and features by name.
 
-        The cut is stored with the run under the name, so that study_frequencies gives the same numbers.
+        The cut is stored with the run under the name, if any, so that study_frequencies gives the same numbers.
         """
-        self.matrices[name] = size, texts.select(SPAN)
+        if name:
+            self.matrices[name] = size, texts.select(SPAN)
         labels = texts.unique("unit", keep="first", maintain_order=True).drop(*ENDS, "length", strict=False)
         cut = self.query(f"from samples({size}, spans := {SPANS}) order by sample", texts)
         samples = labels.with_columns(document_id="unit").join(

@@ -14,6 +14,8 @@ class Table:
     frame: pl.DataFrame
     family: str = "words"
     rows_in_terminal: int = 25  # 0 shows it in reports only
+    # Columns whose cells open the row's feature in some of the texts, by the concordance's arguments for those
+    scopes: dict[str, dict[str, str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,17 @@ class Strips(Chart):
     """The class of each sample along its work. Columns: work, place, passage, class, score."""
 
     neutral: list[str] = field(default_factory=list)  # the classes to draw in light and in dark grey
+
+
+@dataclass(frozen=True, kw_only=True)
+class Along(Chart):
+    """A work by the places of its words. Columns: first, last, group; one row per stretch."""
+
+    marks: pl.DataFrame  # place, probability, and for a seam low and high
+    threshold: float
+    lines: list[int]  # where the printing changes
+    rows: pl.DataFrame  # label, values: a word's rates in equal bins
+    passages: pl.DataFrame  # passage, place
 
 
 @dataclass(frozen=True)

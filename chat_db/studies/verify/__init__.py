@@ -30,7 +30,7 @@ class Verify(Study):
         "The probability starts from even odds and knows nothing of dates or manuscripts. Among many candidates, "
         "one can come out the same by chance. A pupil or a close school can pass for one author, above all in a kind "
         "of writing of which neither the background nor the warehouse has other authors. One author in two genres is "
-        "often undecided. A work is judged as a whole, so a compilation has no right answer."
+        "often undecided. A questioned work is judged by its stretches if it has a seam; a candidate is judged whole."
     )
 
     work: str | None = option(None, "The work in question, or its part WORK@FROM..TO.")

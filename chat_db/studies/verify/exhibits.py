@@ -24,13 +24,30 @@ NAMES = {
     "subject_apart": "Allowance for a shared subject",
 }
 EXPLAINED = 5  # the first pairs
+BY_STRETCH = 6  # candidates that are drawn
 
 
 def exhibits(study: Verify, tables: Tables) -> Iterator[Exhibit]:
     work, verdicts = study.work, ranked(tables["verdicts"])
-    columns = ["questioned"] * (work is None) + ["candidate", "probability", "verdict"]
+    is_divided = bool(work) and len(tables["stretches"]) > 0
+    columns = ["questioned"] * (work is None or is_divided) + ["candidate", "probability", "verdict"]
     columns += ["caution"] * verdicts["caution"].is_not_null().any()
-    if work:
+    if is_divided:
+        verdicts = (
+            tables["stretches"]
+            .select(questioned="stretch")
+            .join(verdicts, "questioned", maintain_order="left_right")
+        )
+        best = verdicts.filter(pl.int_range(pl.len()).over("questioned") < BY_STRETCH)
+        pairs = best.with_columns(
+            pair=pl.format(
+                "{}\u200e | {}",
+                pl.col("questioned").str.strip_prefix(work).str.strip_prefix(", "),
+                "candidate",
+            )
+        )
+        yield _bars(f"Do the stretches of {work} share their authors with a candidate?", pairs, "pair")
+    elif work:
         yield _bars(f"Does {work} share its author with a candidate?", verdicts, "candidate")
     elif study.author:
         verdicts = verdicts.sort(UNJUDGED, "probability", "questioned")
@@ -40,10 +57,14 @@ def exhibits(study: Verify, tables: Tables) -> Iterator[Exhibit]:
     else:
         yield _grid(verdicts)
     order = "least likely" if study.author and not work else "likeliest"
-    yield Table(f"Verdicts, the {order} first", verdicts.select(columns), rows_in_terminal=40)
-    for place, row in enumerate(verdicts.head(EXPLAINED).to_dicts()):
+    yield Table(
+        f"Verdicts{' by stretch' * is_divided}, the {order} first",
+        verdicts.select(columns),
+        rows_in_terminal=40,
+    )
+    for place, row in enumerate((ranked(verdicts) if is_divided else verdicts).head(EXPLAINED).to_dicts()):
         yield from _explanation(tables, row["questioned"], row["candidate"], in_terminal=place == 0)
-    if work:
+    if work and not is_divided:
         lines = verdicts.select("candidate").join(
             tables["unmasking_curves"], on="candidate", maintain_order="left_right"
         )

@@ -65,25 +65,38 @@ def outside(tables: Tables) -> pl.DataFrame:
 def finding(study: Verify, tables: Tables) -> str:
     verdicts, spreads = tables["verdicts"], outside(tables).sort("deviations", descending=True)
     far = spreads.filter(pl.col("deviations") >= OUTSIDE)
+    stretches = tables["stretches"]["stretch"].to_list() if "stretches" in tables else []
     if study.work is None and study.author:
         return " ".join(
-            _of_author(name, own, far.filter(candidate=name)["questioned"].to_list())
+            _of_author(name, own, far.filter(candidate=name)["questioned"].to_list(), stretches)
             for (name,), own in verdicts.group_by("candidate", maintain_order=True)
         )
+    if study.work is None:
+        return _of_candidates(verdicts, None)
     unsettled = far.join(
         verdicts.filter(pl.col("verdict") != "different"), ["questioned", "candidate"], "semi"
     )
-    said = _of_candidates(verdicts, study.work)
-    for name, deviations in unsettled.select("candidate", "deviations").iter_rows():
-        said += f" It lies {deviations:.0f} standard deviations outside the spread of {name}'s own works."
-    return said
+    said = []
+    for text in stretches[:MANY] or [study.work]:
+        said.append(_of_candidates(verdicts.filter(questioned=text), text))
+        for name, deviations in (
+            unsettled.filter(questioned=text).select("candidate", "deviations").iter_rows()
+        ):
+            said.append(
+                f"It lies {deviations:.0f} standard deviations outside the spread of {name}'s own works."
+            )
+    return " ".join(
+        said + [f"The table has its other {len(stretches) - MANY} stretches."] * (len(stretches) > MANY)
+    )
 
 
-def _of_author(name: str, verdicts: pl.DataFrame, far: list[str]) -> str:
-    verdicts = verdicts.sort("probability")
-    his = len(verdicts.filter(verdict="same"))
-    said = f"Of {len(verdicts):,} works under the name of {name}, {his:,} probably share their author with the rest."
+def _of_author(name: str, verdicts: pl.DataFrame, far: list[str], stretches: list[str]) -> str:
+    verdicts, is_stretch = verdicts.sort("probability"), pl.col("questioned").is_in(stretches)
+    works = verdicts.filter(~is_stretch)
+    his = len(works.filter(verdict="same"))
+    said = f"Of {len(works):,} works under the name of {name}, {his:,} probably share their author with the rest."
     outcomes = {
+        "Stretches that probably do": verdicts.filter(is_stretch, verdict="same")["questioned"].to_list(),
         "Probably by another author": verdicts.filter(verdict="different")["questioned"].to_list(),
         "Undecided": verdicts.filter(~UNJUDGED, verdict="undecided")["questioned"].to_list(),
         "Not judged": verdicts.filter(UNJUDGED)["questioned"].to_list(),
@@ -144,7 +157,10 @@ def notes(study: Verify, verdicts: pl.DataFrame) -> list[str]:
         )
     if study.work:
         for name, works in (
-            verdicts.drop_nulls("pooled_works").select("candidate", "pooled_works").iter_rows()
+            verdicts.filter(questioned=study.work)
+            .drop_nulls("pooled_works")
+            .select("candidate", "pooled_works")
+            .iter_rows()
         ):
             found.append(f"{name} stands for {listing(works)}.")
     return found

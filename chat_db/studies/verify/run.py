@@ -1,17 +1,17 @@
 """Chooses the questions, and has each judged."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import polars as pl
 
-from chat_db.errors import ChatDbError, did_you_mean
-from chat_db.studies.authorship import models
+from chat_db.errors import ChatDbError
+from chat_db.studies.authorship import models, stretches, verdicts
 from chat_db.studies.authorship.judge import MIN_WORDS, Judge, longest
-from chat_db.studies.core.corpus import Corpus, lengths
+from chat_db.studies.authorship.verdicts import Question
+from chat_db.studies.core.corpus import Corpus, lengths, spans
 from chat_db.studies.core.findings import Findings
-from chat_db.studies.verify import Verify, finding, verdicts
-from chat_db.studies.verify.verdicts import Question
-from chat_db.wording import listing
+from chat_db.studies.verify import Verify, finding, wholes
 
 MAX_WORKS = 100
 
@@ -19,19 +19,31 @@ MAX_WORKS = 100
 def run(study: Verify, corpus: Corpus, findings: Findings) -> None:
     documents = corpus.long_enough(MIN_WORDS, study.inputs().named, "verify")
     questions = _questions(study, corpus, documents)
-    judged = list(dict.fromkeys(work for each in questions for work in [each.questioned, *each.works]))
-    calibration = models.calibration(study.calibration)
+    texts, calibration = spans(documents, "work"), models.calibration(study.calibration)
+    doubted = [] if study.all_pairs else [each.questioned for each in questions]
+    divided = stretches.divide(corpus, findings, texts.filter(pl.col("work").is_in(doubted)))
+
+    def parted(work: str) -> list[str]:
+        return [each.name for each in divided.get(work, [])] or [work]
+
+    questions = [
+        replace(question, questioned=name, works=[part for work in question.works for part in parted(work)])
+        for question in questions
+        for name in parted(question.questioned)
+    ]
     with corpus.progress.task("Weighing the evidence", len(questions)) as advance:
-        judge = Judge(corpus, documents, judged, calibration)
+        judge = Judge(corpus, stretches.replaced(texts, divided), verdicts.works_in(questions), calibration)
         for question in questions:
-            verdicts.add(findings, question, judge, study.seed)
+            verdicts.add(findings, question, judge, None if study.work in divided else study.seed)
             advance(1)
+    for work, own in divided.items():
+        wholes.add(findings, work, own)
     findings.say(finding.finding(study, findings.tables))
     for question in questions:
         for work in question.works:
-            if question.is_pooled and study.work and judge.is_copy(study.work, work):
+            if question.is_pooled and study.work and judge.is_copy(question.questioned, work):
                 findings.say(
-                    f"But {study.work} is largely the same text as {work}, which was left out for that."
+                    f"But {question.questioned} is largely the same text as {work}, which was left out for that."
                 )
     findings.notes += finding.notes(study, findings.tables["verdicts"])
     findings.note(f"Calibration {models.digest(calibration)}, learned on {calibration.source}.")
@@ -40,7 +52,9 @@ def run(study: Verify, corpus: Corpus, findings: Findings) -> None:
 def _questions(study: Verify, corpus: Corpus, documents: pl.DataFrame) -> list[Question]:
     works = list(lengths(documents))
     authors = {
-        f"{name} (author)" if name in corpus.works else name: _works_of(study, name, corpus, documents)
+        f"{name} (author)" if name in corpus.works else name: verdicts.works_of(
+            corpus, documents, name, study.work
+        )
         for name in dict.fromkeys([name for name in study.against if name not in works] + study.author)
     }
     if not study.against and not study.author and len(works) < 2:
@@ -71,22 +85,4 @@ def _few(works: list[str], options: str) -> list[str]:
             f"{len(works):,} works are too many to compare at once; the limit is {MAX_WORKS}. Choose some "
             f"with {options}. `chat-db compare` shows which works are near each other."
         )
-    return works
-
-
-def _works_of(study: Verify, author: str, corpus: Corpus, documents: pl.DataFrame) -> list[str]:
-    known = corpus.documents["author"].drop_nulls().unique()
-    if author not in known:
-        among = f" among the documents that match `{study.where}`" if study.where else ""
-        raise ChatDbError(f"There is no author '{author}'{among}. {did_you_mean(author, known)}")
-    theirs = pl.col("author").eq_missing(author)
-    others = documents.filter(pl.col("work").ne_missing(study.work))
-    mixed = others.filter(theirs.any().over("work") & ~theirs)["work"].unique().sort().to_list()
-    if mixed:
-        corpus.notes.append(
-            f"Only partly by {author}, and so not among that author's works: {listing(mixed)}."
-        )
-    works = list(lengths(others.filter(theirs.all().over("work"))))
-    if len(works) < (1 if study.work else 2):
-        raise ChatDbError(f"{author} has no other whole work of {MIN_WORDS} words to compare with.")
     return works

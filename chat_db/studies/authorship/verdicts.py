@@ -1,16 +1,19 @@
-"""Adds the rows of a verdict to the result tables."""
+"""Questions of authorship, and the rows that their verdicts add to the result tables."""
 
 from dataclasses import dataclass
 
 import polars as pl
 
+from chat_db.errors import ChatDbError, did_you_mean
 from chat_db.learners.unmasking import Side, unmask
 from chat_db.learners.verifier.comparison import EVIDENCE, Pair
 from chat_db.learners.verifier.counts import WORDS
 from chat_db.learners.verifier.markers import markers
-from chat_db.studies.authorship.judge import Judge, Verdict
+from chat_db.studies.authorship.judge import MIN_WORDS, Judge, Verdict
+from chat_db.studies.core.corpus import Corpus, lengths
 from chat_db.studies.core.curves import MIN_SAMPLES, add_curve
 from chat_db.studies.core.findings import Findings
+from chat_db.wording import listing
 
 AMPLE_WORDS = 5000
 MUCH_SHARED = 0.1
@@ -27,7 +30,31 @@ class Question:
     is_pooled: bool = False
 
 
-def add(findings: Findings, question: Question, judge: Judge, seed: int) -> None:
+def works_in(questions: list[Question]) -> list[str]:
+    return list(dict.fromkeys(work for each in questions for work in [each.questioned, *each.works]))
+
+
+def works_of(corpus: Corpus, documents: pl.DataFrame, author: str, questioned: str | None) -> list[str]:
+    """An author's whole works among the documents, without the questioned one."""
+    known = corpus.documents["author"].drop_nulls().unique()
+    if author not in known:
+        among = f" among the documents that match `{corpus.where}`" if corpus.where else ""
+        raise ChatDbError(f"There is no author '{author}'{among}. {did_you_mean(author, known)}")
+    theirs = pl.col("author").eq_missing(author)
+    others = documents.filter(pl.col("work").ne_missing(questioned))
+    mixed = others.filter(theirs.any().over("work") & ~theirs)["work"].unique().sort().to_list()
+    if mixed:
+        corpus.notes.append(
+            f"Only partly by {author}, and so not among that author's works: {listing(mixed)}."
+        )
+    works = list(lengths(others.filter(theirs.all().over("work"))))
+    if len(works) < (1 if questioned else 2):
+        raise ChatDbError(f"{author} has no other whole work of {MIN_WORDS} words to compare with.")
+    return works
+
+
+def add(findings: Findings, question: Question, judge: Judge, curve_seed: int | None = None) -> None:
+    """With a seed, an unmasking curve too."""
     verdict = judge(question.questioned, question.works)
     names = {"questioned": question.questioned, "candidate": question.candidate}
     if weighed := verdict.weighed:
@@ -36,9 +63,11 @@ def add(findings: Findings, question: Question, judge: Judge, seed: int) -> None
         findings.add("evidence", pl.DataFrame(rows, ["evidence", "value", "log_odds"], orient="row"), **names)
         findings.add("evidence_words", _markers(pair, judge.read.features), **names)
         texts = sorted([pair.first.text, pair.second.text], key=lambda text: text.length)
-        if len(texts[0].lengths) >= MIN_SAMPLES:
+        if curve_seed is not None and len(texts[0].lengths) >= MIN_SAMPLES:
             sides = (Side(text.frequencies[WORDS]) for text in texts)
-            add_curve(findings, **names, curve=unmask(*sides, samples=CURVE_SAMPLES, repeats=2, seed=seed))
+            add_curve(
+                findings, **names, curve=unmask(*sides, samples=CURVE_SAMPLES, repeats=2, seed=curve_seed)
+            )
     row = {
         "probability": verdict.probability,
         "verdict": verdict.answer,
