@@ -18,6 +18,7 @@ from chat_db.studies.authorship import models, training
 
 GROUPS = 6
 ROUNDS = 16
+LEARNING_SEAMS = [f"learners/seams/{name}.py" for name in ("contrast", "model", "trials")]
 
 
 class Folds:
@@ -79,7 +80,7 @@ class Folds:
         def others(works: list[Known]) -> list[Known]:
             return [work for work in works if work.author not in unseen]
 
-        seam_model = f"seams-{digests.of_code('learners/seams')}.npz"
+        seam_model = f"seams-{digests.of_code(*LEARNING_SEAMS)}.npz"
         with patch.multiple(models, FOLDER=folder, SEAMS=seam_model):
             if not (folder / models.BACKGROUND).exists():
                 learned = background.fit(others(self.known[0]))

@@ -117,9 +117,9 @@ class Benchmark:
             hits += (own := [bool((np.abs(places - each) <= NEAR).any()) for each in truth])
             missed += [" and ".join(sorted(splice.authors))] * (not all(own))
             grouped += [found.search.hands() == [0, 1, 0][: len(truth) + 1]] * all(own)
-            for seam, place in zip(found.search.seams, places, strict=True):
+            for at, (seam, place) in enumerate(zip(found.search.seams, places, strict=True)):
                 claims.append((seam.probability, np.abs(truth - place).min() <= 2 * NEAR))
-                low, high = found.numbers[[seam.place.earliest - 1, seam.place.latest + 1]]
+                low, high = found.limits(at)
                 covered.append(((low <= truth) & (truth <= high)).any())
                 widths.append(high - low)
         yield f"{name}: {share(hits)} within {NEAR} words; then the hands are right in {share(grouped)}"

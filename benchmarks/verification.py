@@ -114,13 +114,13 @@ class Labelled:
         shown = [f"{figure:.3f} ({low:.2f} to {high:.2f})" for figure, (low, high) in figures]
         return " | ".join([*shown, called(found[same]), called(found[~same])])
 
-    def report(self) -> Lines:
+    def report(self, alone: bool) -> Lines:
         yield "case | AUC | AUC, hard pairs | Cllr | one author | two authors"
         with self.folds.without(self.author.values()):
             unknown = np.array(judged(self.warehouse, self.pairs))
         for name, found in {
             "cross-validated": self.cross_validated(alone=False),
-            "two works alone": self.cross_validated(alone=True),
+            **({"two works alone": self.cross_validated(alone=True)} if alone else {}),
             "no author of the corpus known": unknown,
             "the shipped models, which know them": np.array(judged(self.warehouse, self.pairs)),
         }.items():
@@ -158,10 +158,10 @@ class Benchmark:
         return self.folds.warehouse(name, self.corpora / "authors", path)
 
     def authors(self) -> Lines:
-        return self.corpus.report()
+        return self.corpus.report(alone=True)
 
     def school(self) -> Lines:
-        return Labelled(self.folds, "school").report()
+        return Labelled(self.folds, "school").report(alone=False)
 
     def unrelated(self) -> Lines:
         added = [self.corpora / name for name in ("zohar", "mishnah", "parallels", "fragments")]

@@ -188,7 +188,7 @@ def test_a_planted_seam_is_placed_from_a_rough_guess(seed, before, after, error)
     samples = in_samples(pieces)
     assert samples.lengths @ samples.frequencies[WORDS] == pytest.approx(counts.sum(axis=0))
     window = Window(0, (before + error) // PIECES, len(samples.lengths))
-    found = place(pieces, window, np.ones(len(counts) + 1))
+    found = place(pieces, window)
     assert abs(found.piece - before) <= 4 and found.earliest <= found.piece <= found.latest
 
 

@@ -6,10 +6,13 @@ import numpy as np
 
 from chat_db.learners.seams.contrast import Window
 from chat_db.learners.seams.model import Measures, SeamModel
+from chat_db.learners.verifier.background import STYLE_FAMILIES
 from chat_db.learners.verifier.comparison import Comparison
-from chat_db.learners.verifier.counts import PAIRS, WORDS, Text
+from chat_db.learners.verifier.counts import Text
+from chat_db.learners.verifier.residuals import units
 
 SHOWN = 6  # on each side
+ONE_PHRASE = 0.9  # the cosine of two features along the text, from which they are shown as one
 
 
 @dataclass(frozen=True)
@@ -28,17 +31,16 @@ def markers(text: Text, window: Window, comparison: Comparison, model: SeamModel
         np.maximum(measures.gaps - model.usual, 0) * measures.presences * model.telling.sum(axis=1) ** 0.1
     )
     weights *= np.abs(before.usage.levels - after.usage.levels) ** 0.25
-    ranked = sorted(
-        (-weights[at], at, family, int(column))
-        for family in (WORDS, PAIRS)
-        for at, column in enumerate(background.columns[family], background.places[family].start)
-        if weights[at] > 0
-    )
-    found = [
-        Marker(family, column, (before.usage.rates[at], after.usage.rates[at]))
-        for _, at, family, column in ranked
+    families = [
+        (family, column) for family in STYLE_FAMILIES for column in background.columns[family].tolist()
     ]
-    going, coming = (
-        [each for each in found if (each.rates[1] > each.rates[0]) == side] for side in (False, True)
-    )
-    return going[:SHOWN] + coming[:SHOWN]
+    chosen: dict[bool, list[Marker]] = {False: [], True: []}
+    profiles: list[np.ndarray] = []
+    for at in np.argsort(-weights, kind="stable")[: min((weights > 0).sum(), 20 * SHOWN)]:
+        (family, column), rates = families[at], (before.usage.rates[at], after.usage.rates[at])
+        profile = units(text.frequencies[family][:, [column]].toarray()[window.start : window.end, 0])
+        side = chosen[rates[1] > rates[0]]
+        if len(side) < SHOWN and all(profile @ other < ONE_PHRASE for other in profiles):
+            side.append(Marker(family, column, rates))
+            profiles.append(profile)
+    return chosen[False] + chosen[True]

@@ -58,8 +58,11 @@ def _leanings(present: sparse.csr_array, is_second: np.ndarray) -> np.ndarray:
     return leanings
 
 
-def place(pieces: Text, window: Window, priors: np.ndarray) -> Place:
-    """The window counts samples. A seam stays in the nearer half of each side, so that no two cross."""
+def place(pieces: Text, window: Window, priors: np.ndarray | None = None) -> Place:
+    """The window counts samples. A seam stays in the nearer half of each side, so that no two cross.
+
+    `priors` says how likely it is before each piece.
+    """
     start = window.start * PIECES
     own = pieces[start : window.end * PIECES]
     present = sparse.hstack([own.frequencies[each] > 0 for each in (WORDS, PAIRS)], "csr", float)
@@ -72,7 +75,7 @@ def place(pieces: Text, window: Window, priors: np.ndarray) -> Place:
         means = np.array([leanings[is_second == side].mean() for side in (False, True)])
         slope = max(means[1] - means[0], 0) / ((leanings - means[is_second * 1]).var() + 1e-9)
         evidence = np.append(0, np.cumsum(means.mean() - leanings)) * slope * TEMPERING
-        chances = softmax(evidence[allowed] + np.log(priors[start + allowed]))
+        chances = softmax(evidence[allowed] + (0 if priors is None else np.log(priors[start + allowed])))
         around = convolve1d(chances, np.ones(2 * PIECES + 1), mode="constant")
         cut = int(allowed[(chances * around).argmax()])
     earliest, latest = allowed[

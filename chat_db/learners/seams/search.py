@@ -33,13 +33,12 @@ class Search:
         rejected: The other places that were worth trying.
     """
 
-    def __init__(self, pieces: Text, priors: np.ndarray, comparison: Comparison, model: SeamModel) -> None:
-        """`priors` says how likely a seam is before each piece, if there is one nearby."""
+    def __init__(self, pieces: Text, comparison: Comparison, model: SeamModel) -> None:
         self._comparison, self._model, self.text = comparison, model, in_samples(pieces)
         self._length = len(self.text.lengths)
         self._style = cache(lambda start, end: comparison.style(self.text[start:end]))
         self._probability = cache(self._weighed)
-        self._place = cache(lambda window: place(pieces, window, priors))
+        self._place = cache(lambda window: place(pieces, window))
         proposed = self._proposed()
         cuts = self._pruned(proposed)
         for _ in proposed:  # one that fell between close neighbours may hold without them

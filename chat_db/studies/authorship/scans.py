@@ -7,12 +7,12 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from chat_db.learners.seams.contrast import SHORTEST
-from chat_db.learners.seams.placing import PIECE_SIZE, PIECES, in_samples
+from chat_db.learners.seams.contrast import SHORTEST, Window
+from chat_db.learners.seams.placing import PIECE_SIZE, PIECES, in_samples, place
 from chat_db.learners.seams.printing import Choices, Turn
 from chat_db.learners.seams.search import Search
 from chat_db.learners.verifier.comparison import Comparison
-from chat_db.learners.verifier.counts import FAMILIES, SAMPLE_SIZE, Text
+from chat_db.learners.verifier.counts import FAMILIES, PAIRS, SAMPLE_SIZE, WORDS, Text
 from chat_db.studies.authorship import models, sources, tokens
 from chat_db.studies.core.corpus import TOKENS_A_QUERY, Corpus, id_list
 
@@ -34,6 +34,7 @@ class Scan:
         spans: The text's, each with the number of its `first_word`.
         pieces: The author's own words.
         numbers: The number at which each piece begins, and that after the last.
+        bounds: The number at which each stretch begins, and that after the last.
         quotations: Insertions that were left out, since another work of the warehouse has them.
         printing: By the piece at which the printer's habits change, the forms that turn there.
     """
@@ -52,38 +53,46 @@ class Scan:
         self.length = int(spans["length"].sum())
         self.features, self.comparison = features, comparison
         self.pieces = pieces
-        self.numbers, priors = self._numbered(own, pieces.lengths)
-        self.search = Search(pieces, priors, comparison, models.seams())
+        placed = own.join(
+            self.spans.select("document_id", "first_word"), "document_id", maintain_order="left"
+        )
+        numbers = (placed["first_word"] + placed["position"] - 1).to_numpy()
+        self.numbers = np.concatenate([[1], numbers[pieces.lengths.cumsum()[:-1]], [self.length + 1]])
+        self.search = Search(pieces, comparison, models.seams())
         self.quotations = list(self._quotations(corpus))
         if self.quotations:
             inside = [(self.numbers >= each.first) & (self.numbers <= each.last) for each in self.quotations]
             kept = ~np.any(inside, axis=0)
             self.pieces, self.numbers = pieces[np.flatnonzero(kept[:-1])], self.numbers[kept]
-            self.search = Search(self.pieces, priors[kept], comparison, models.seams())
+            self.search = Search(self.pieces, comparison, models.seams())
+        self.bounds = [1, *self._first_words(corpus), self.length + 1]
         self.printing = self._printing(corpus)
 
-    def _numbered(self, own: pl.DataFrame, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The pieces' numbers, and their priors: as much for the starts of passages as for all other words."""
-        placed = own.join(
-            self.spans.select("document_id", "first_word"), "document_id", maintain_order="left"
-        )
-        numbers = np.append(placed["first_word"] + placed["position"] - 1, self.length + 1)
-        bounds, starts = np.append(0, lengths.cumsum()), self.spans["first_word"].to_numpy()[1:]
-        resumed = np.searchsorted(numbers, starts)
-        nearest = np.interp(resumed, bounds, range(len(bounds))).round().astype(int)
-        is_own = numbers[resumed] - starts <= PIECE_SIZE  # or else the passage opens with a long quotation
-        numbers = numbers[bounds]
-        priors = np.gradient(numbers) / self.length + np.bincount(nearest, minlength=len(bounds)) / max(
-            len(starts), 10
-        )
-        numbers[nearest[is_own]] = starts[is_own]
-        numbers[[0, -1]] = 1, self.length + 1
-        return numbers, priors
+    def _first_words(self, corpus: Corpus) -> Iterator[int]:
+        """A seam is placed once more, in the text as it stands: a quotation near it goes with the side that it is like.
 
-    @property
-    def bounds(self) -> list[int]:
-        """The number at which each stretch begins, and that after the last."""
-        return [1, *(int(self.numbers[each.place.piece]) for each in self.search.seams), self.length + 1]
+        The starts of passages are together as likely as all other places.
+        """
+        if not self.search.seams:
+            return
+        every, starts = tokens.of_spans(self.spans), self.spans["first_word"].to_numpy()[1:]
+        (pieces,), _ = tokens.counted(corpus, every, [every["unit"][0]], [WORDS, PAIRS], PIECE_SIZE, None)
+        numbers = np.append(0, pieces.lengths.cumsum()) + 1
+        nearest = np.interp(starts, numbers, range(len(numbers))).round().astype(int)
+        numbers[nearest] = starts
+        priors = 1 / len(numbers) + np.bincount(nearest, minlength=len(numbers)) / max(len(starts), 10)
+        for seam in self.search.seams:
+            low, high = self.numbers.take(
+                [seam.place.earliest - PIECES, seam.place.latest + PIECES], mode="clip"
+            )
+            window = np.searchsorted(numbers, self.numbers[np.multiply(seam.window, PIECES)]) // PIECES
+            is_near = (numbers >= low) & (numbers <= high)
+            yield int(numbers[place(pieces, Window(*window), np.where(is_near, priors, 1e-300)).piece])
+
+    def limits(self, at: int) -> tuple[int, int]:
+        """The earliest and the latest number of a seam. A piece is not looked into."""
+        (_, earliest, latest), first = self.search.seams[at].place, self.bounds[at + 1]
+        return min(int(self.numbers[earliest - 1]) + 1, first), max(int(self.numbers[latest + 1]) - 1, first)
 
     def between(self, first: int, end: int) -> pl.DataFrame:
         """The spans from one number up to another."""
@@ -101,12 +110,15 @@ class Scan:
     def at(self, number: int) -> dict:
         """Where a token is."""
         row = self.spans.row(self.spans["first_word"].search_sorted(number, "right") - 1, named=True)
-        place = {"passage": row["passage"], "document_id": row["document_id"]}
-        return place | {"position": int(number - row["first_word"] + 1), "word_number": int(number)}
+        return {"passage": row["passage"], "document_id": row["document_id"]} | {
+            "position": int(number - row["first_word"] + 1),
+            "word_number": int(number),
+        }
 
     def _quotations(self, corpus: Corpus) -> Iterator[Quotation]:
         """What lies between two stretches of one hand, and is in another work where they are not."""
-        hands, stretches = self.search.hands(), list(pairwise(self.bounds))
+        bounds = self.numbers[[0, *(each.place.piece for each in self.search.seams), -1]].tolist()
+        hands, stretches = self.search.hands(), list(pairwise(bounds))
         for at in range(1, len(hands) - 1):
             before, inside, after = (self.between(*each) for each in stretches[at - 1 : at + 2])
             if hands[at - 1] == hands[at + 1] and (

@@ -84,12 +84,9 @@ def add(corpus: Corpus, findings: Findings, found: Scan, stretches: list[Stretch
     for each in stretches:
         names = {"work": found.work, "stretch": each.name, "hand": each.hand, "is_part": each.is_part}
         findings.add("stretches", None, **names, first_word=each.first, last_word=each.end - 1)
-    for seam, number in zip(found.search.seams, found.bounds[1:], strict=False):
-        place = found.at(number)
-        ends = {  # a piece is not looked into
-            "earliest": found.at(min(found.numbers[seam.place.earliest - 1] + 1, number)),
-            "latest": found.at(max(found.numbers[seam.place.latest + 1] - 1, number)),
-        }
+    for at, seam in enumerate(found.search.seams):
+        place = found.at(found.bounds[at + 1])
+        ends = dict(zip(["earliest", "latest"], map(found.at, found.limits(at)), strict=True))
         opening = corpus.query(f"""
             select string_agg(form, ' ' order by position) from tokens
             where document_id = {place["document_id"]} and position - {place["position"]} between 0 and 7
