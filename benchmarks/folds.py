@@ -68,8 +68,8 @@ class Folds:
         return frozenset(author for author, group in self.groups.items() if group in chosen)
 
     @contextmanager
-    def without(self, authors: Iterable[str], verdicts: bool = True, seams: bool = False) -> Iterator[None]:
-        """Within it, studies use models that were learned anew without these authors, for verdicts or for seams."""
+    def without(self, authors: Iterable[str], seams: bool = False) -> Iterator[None]:
+        """Within it, studies use models that were learned anew without these authors; that of seams only if asked."""
         unseen = set(authors)
         folder = (
             self.scratch
@@ -80,16 +80,17 @@ class Folds:
         def others(works: list[Known]) -> list[Known]:
             return [work for work in works if work.author not in unseen]
 
-        seam_model = f"seams-{digests.of_code(*LEARNING_SEAMS)}.npz"
-        with patch.multiple(models, FOLDER=folder, SEAMS=seam_model):
+        name = f"seams-{digests.of_code(*LEARNING_SEAMS)}.npz"
+        with patch.multiple(models, FOLDER=folder, SEAMS=name):
             if not (folder / models.BACKGROUND).exists():
                 learned = background.fit(others(self.known[0]))
                 models.NamedBackground.of(learned, self.known[1]).save(folder / models.BACKGROUND)
             assert not unseen & set(models.background().background.authors)
-            if verdicts and not (folder / models.CALIBRATION).exists():
+            if not (folder / models.CALIBRATION).exists():
                 calibration = training.calibrate(others(self.known[0]), None, ROUNDS, 0, "", lambda _: None)
                 models.save_calibration(calibration, folder / models.CALIBRATION)
-            if seams and not (folder / seam_model).exists():
-                known = models.background().over(self.running[1])
-                models.save(trials.learn(others(self.running[0]), known, 0), folder / seam_model)
+            if seams and not (folder / name).exists():
+                known, (works, features) = models.background(), self.running
+                model = trials.learn(others(works), known.over(features), known.abbreviated, 0)
+                models.save(model, folder / name)
             yield

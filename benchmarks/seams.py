@@ -107,7 +107,7 @@ class Benchmark:
         warehouse = self.folds.warehouse(name, path)
         for unseen in self.unseen:
             own = {work: named.pop(work) for work in list(named) if named[work].authors <= unseen}
-            with self.folds.without(unseen, verdicts=False, seams=True):
+            with self.folds.without(unseen, seams=True):
                 yield from ((own[found.work], found) for found in scanned(warehouse, list(own)))
 
     def _report(self, name: str, splices: list[Splice]) -> Lines:
@@ -145,6 +145,15 @@ class Benchmark:
         """Joins and insertions that are no change of hand."""
         joins = [self._joined(*pair) for pair in self._pairs(True, 14_000, 14_000)]
         yield f"one author's two works, joined: {self._alarms('own', joins)}"
+        legends = [
+            (one, other) for one, other in self._pairs(True, 10_000, 10_000) if "Halachot" in one["work"]
+        ]
+        joins = [
+            Splice({one["author"]}, ["".join(self._excerpt(each, 10_000)) for each in (one, other)])
+            for one, other in legends
+            if "Agadot" in other["work"]
+        ]
+        yield f"Maharsha on law, then on legend: {self._alarms('legends', joins)}"
         query = "select string_agg(text, ' ' order by ordinal) from documents where work = 'Sanhedrin'"
         talmud = re.findall(r"\S*[א-ת]\S*\s*", self.folds.training.sql(query).item())
         hosts = [each for each in self.school if len(self.words[each["work"]]) >= LENGTH]
@@ -155,12 +164,15 @@ class Benchmark:
         editions = self.folds.warehouse("editions").sql(
             "select work, witness, passage, text from documents order by ordinal"
         )
-        is_first = pl.int_range(pl.len()).over("work", "witness") < pl.len().over("work", "witness") // 2
+        editions = editions.with_columns(
+            is_late=pl.int_range(pl.len()).over("work", "witness") >= pl.len().over("work", "witness") // 2,
+            edition=pl.col("witness").rank("dense").over("work"),
+        )
         mixed = [
-            editions.filter(is_first == (pl.col("witness").rank("dense").over("work") == order))
-            .sort(is_first, descending=True, maintain_order=True)
-            .select(pl.format("{} {}", "work", pl.lit(order)), "text", "passage")
-            for order in (1, 2)
+            editions.filter(pl.col("is_late") != (pl.col("edition") == first))
+            .sort("is_late", maintain_order=True)
+            .select(pl.format("{} {}", "work", pl.lit(first)), "text", "passage")
+            for first in (1, 2)
         ]
         pl.concat(mixed).write_parquet(path := self.folds.scratch / "mixed-editions.parquet")
         warehouse = self.folds.warehouse("mixed-editions", path)
@@ -172,7 +184,7 @@ class Benchmark:
         left, outcomes = self.listed, []
         for unseen in self.unseen:
             own, left = (left.filter(pl.col("author").is_in(unseen) == side) for side in (True, False))
-            with self.folds.without(unseen, verdicts=False, seams=True):
+            with self.folds.without(unseen, seams=True):
                 for found in scanned(self.folds.training, own["work"].to_list()):
                     outcomes.append((found.length, bool(found.search.seams), bool(found.printing)))
                     if seams := [round(each.probability, 2) for each in found.search.seams]:
@@ -184,7 +196,7 @@ class Benchmark:
     def known(self) -> Lines:
         without_rashi = [each for each in self.unseen if "Rashi" in each]
         for unseen in [None, *without_rashi]:
-            with self.folds.without(unseen, verdicts=False, seams=True) if unseen else nullcontext():
+            with self.folds.without(unseen, seams=True) if unseen else nullcontext():
                 yield "without Rashi and Rashbam" if unseen else "shipped"
                 yield from (f"  {self.folds.training.seams(work).finding}" for work in KNOWN)
 

@@ -84,7 +84,7 @@ def background(
     source: Annotated[str, typer.Option(help="How verdicts are to credit the training texts.")] = "",
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same numbers.")] = 0,
 ) -> None:
-    """Retrain what `verify` and `classify` know of Hebrew prose, from a warehouse of Sefaria's library.
+    """Retrain what `verify`, `classify` and `seams` know of Hebrew prose, from a warehouse of Sefaria's library.
 
     Example: chat-db -w training train background
     """

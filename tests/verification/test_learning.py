@@ -165,11 +165,13 @@ def test_a_background_is_calibrated_on_authors_that_it_has_not_seen(labelled, tm
         return cases(works, comparison, random)
 
     monkeypatch.setattr(trials, "_cases", watched)
-    labelled.sql("from works where author > 'writer 0'").write_csv(tmp_path / "works.csv")
+    labelled.sql("from works where author > 'writer 0'").write_csv(tmp_path / "works.csv", separator=";")
     train(labelled, "background", "--output", tmp_path, "--labels", tmp_path / "works.csv", "--rounds", "3")
     assert rounds == [set()] * 3
     monkeypatch.setattr(models, "FOLDER", tmp_path)
     assert set(models.background().background.authors) == {f"writer {n}" for n in range(1, 14)}
+    joined = stock(tmp_path / "joined", {"joined": (book(0, 5, 4000) + book(30, 5, 4000), None)})
+    assert joined.seams("joined")["seams"]["position"].to_list() == [pytest.approx(4000, abs=200)]
     found = verdicts(labelled.verify("0-0", against=["0-1", "1-0"]), "probability")
     assert found["0-1"] > 0.8 and found["1-0"] < 0.2
 

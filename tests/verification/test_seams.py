@@ -218,7 +218,9 @@ def real(shared, tmp_path_factory):
     rashi, rashba = (read(f"school/{each}-on-bava-kamma.txt") for each in ("rashi", "rashba"))
     texts = {
         "joined": rashi[:9000] + rashba[9000:20_000],
-        "tractates": rashi[20_000:30_000] + read("school/rashi-on-sukkah.txt")[:10_000],
+        "legend": read("school/chidushei-halachot-on-bava-kamma.txt")[:10_000]
+        + read("school/chidushei-agadot-on-bava-kamma.txt")[:10_000],
+        "long": rashi,
         "editions": plain[:15].to_list() + pointed[15:].to_list(),
     }
     lines = [{"work": work, "text": text} for work, text in texts.items()]
@@ -230,7 +232,7 @@ def test_two_commentaries_on_one_tractate_part_where_they_were_joined(real):
 
 
 def test_another_subject_or_printer_is_no_other_hand(real):
-    assert real.seams("tractates")["seams"].is_empty()
+    assert real.seams("long")["seams"].is_empty() and real.seams("legend")["seams"].is_empty()
     result = real.seams("editions")
     assert result["seams"].is_empty() and "Only the printer's habits" in result.finding
     assert result["printing_changes"]["word_number"].n_unique() == 1

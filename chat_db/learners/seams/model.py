@@ -7,7 +7,8 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from chat_db.learners.seams.contrast import Side, gaps
-from chat_db.learners.verifier.comparison import GENRE, LIKENESSES, Candidate, Comparison, Pair, Style, scaled
+from chat_db.learners.verifier.comparison import GENRE, LIKENESSES, Candidate, Comparison, Pair, Style
+from chat_db.learners.verifier.residuals import stretched
 
 USUAL_CASES = 50  # by which a feature's own figures are drawn towards those of all
 LENGTHS = [10, 20, 40, 80]  # of the shorter stretch, in samples
@@ -28,7 +29,9 @@ class Measures:
     @classmethod
     def of(cls, comparison: Comparison, first: Style, second: Style) -> "Measures":
         sides = [Side(each.usage.levels, each.usage.variances, each.text.samples) for each in (first, second)]
-        likenesses = scaled(Pair(comparison, first, Candidate(second, [])).likenesses, [*LIKENESSES, GENRE])
+        alike = Pair(comparison, first, Candidate(second, [])).likenesses
+        genre = np.log(min(alike[GENRE], 1) + 0.3)  # a first step apart is allowed the most
+        likenesses = np.append(stretched(np.array([alike[name] for name in LIKENESSES])), genre)
         drifts = [
             np.subtract(*(comparison.background.usage(half).levels for half in text.halves)) ** 2
             * text.samples

@@ -11,8 +11,9 @@ from scipy.special import expit
 from chat_db.learners.seams.contrast import LONGEST, SHORTEST, Window, peaks
 from chat_db.learners.seams.model import Measures, SeamModel
 from chat_db.learners.seams.placing import PIECES, Place, in_samples, place
-from chat_db.learners.verifier.comparison import Comparison, Style
+from chat_db.learners.verifier.comparison import KINDRED, Candidate, Pair, Style
 from chat_db.learners.verifier.counts import SAMPLE_SIZE, Text, joined
+from chat_db.learners.verifier.weighing import Verifier
 
 FOUND = 0.5
 WORTH_TRYING = 0.02
@@ -33,10 +34,11 @@ class Search:
         rejected: The other places that were worth trying.
     """
 
-    def __init__(self, pieces: Text, comparison: Comparison, model: SeamModel) -> None:
-        self._comparison, self._model, self.text = comparison, model, in_samples(pieces)
+    def __init__(self, pieces: Text, verifier: Verifier, model: SeamModel) -> None:
+        self._verifier, self._comparison, self._model = verifier, verifier.comparison, model
+        self.text = in_samples(pieces)
         self._length = len(self.text.lengths)
-        self._style = cache(lambda start, end: comparison.style(self.text[start:end]))
+        self._style = cache(lambda start, end: self._comparison.style(self.text[start:end]))
         self._probability = cache(self._weighed)
         self._place = cache(lambda window: place(pieces, window))
         proposed = self._proposed()
@@ -54,8 +56,15 @@ class Search:
             if self._probability(each) >= WORTH_TRYING
         ]
 
-    def _log_odds(self, first: Style, second: Style) -> float:
-        return self._model.log_odds(Measures.of(self._comparison, first, second))
+    def _log_odds(self, first: Style, second: Style, prior: float = 0) -> float:
+        """Two stretches in two genres may differ widely and still be one author's. The verifier knows how likely."""
+        log_odds = self._model.log_odds(Measures.of(self._comparison, first, second)) + prior
+        if (
+            expit(log_odds) < WORTH_TRYING
+            or Pair(self._comparison, first, Candidate(second, [])).genre >= KINDRED
+        ):
+            return log_odds
+        return -float(np.logaddexp(-log_odds, self._verifier.alone(first, second)))
 
     def _weighed(self, window: Window) -> float:
         """The prior odds are even that a text has a seam at all, and are shared among its places.
@@ -66,8 +75,8 @@ class Search:
         spare = min(cut - start, end - cut) - SHORTEST + 1
         if spare < 1:
             return 0
-        log_odds = self._log_odds(self._style(start, cut), self._style(cut, end))
-        return float(expit(log_odds + np.log(spare / self._length)))
+        sides = self._style(start, cut), self._style(cut, end)
+        return float(expit(self._log_odds(*sides, prior=np.log(spare / self._length))))
 
     def _window(self, cut: int, cuts: list[int]) -> Window:
         """Between its neighbours among the cuts."""
@@ -112,7 +121,7 @@ class Search:
         @cache
         def log_odds(pair: tuple[tuple[int, ...], ...]) -> float:
             are_neighbours = any(abs(one - other) == 1 for one in pair[0] for other in pair[1])
-            return np.inf if are_neighbours else self._log_odds(*map(style, pair))
+            return np.inf if are_neighbours else self._log_odds(style(pair[0]), style(pair[1]))
 
         hands: list[tuple[int, ...]] = [(at,) for at in range(len(stretches))]
         while len(hands) > 1 and log_odds(nearest := min(combinations(hands, 2), key=log_odds)) < 0:

@@ -78,7 +78,8 @@ def _splices(works: list[Known], background: Background, seed: int) -> Iterator[
             yield Case(texts, (first.author, second.author), SPLICE_WEIGHT)
 
 
-def learn(works: list[Known], background: Background, seed: int) -> SeamModel:
+def learn(works: list[Known], background: Background, abbreviated: np.ndarray, seed: int) -> SeamModel:
+    """The abbreviated among the background's features, such as כו' and וכו', are the printer's and get no weight."""
     works, comparison = (
         [work for work in works if len(work.text.lengths) >= 2 * SHORTEST],
         Comparison(background),
@@ -90,5 +91,7 @@ def learn(works: list[Known], background: Background, seed: int) -> SeamModel:
         rows.append((list(map(names.index, case.authors)), case.weight))
     authors, weights = map(np.array, zip(*rows, strict=True))
     features = np.arange(len(background.levels))
-    families = np.column_stack([np.isin(features, features[own]) for own in background.places.values()])
+    families = np.column_stack(
+        [np.isin(features, features[own]) & ~abbreviated for own in background.places.values()]
+    )
     return model.fit(Measures.stacked(measures), authors[:, 0] != authors[:, 1], weights, authors, families)

@@ -27,7 +27,7 @@ _SCALES: dict[str, Callable[[float], Any]] = {
     **dict.fromkeys(LIKENESSES, stretched),
     PHRASE_GAP: lambda value: -np.log(0.05 - min(value, 0)) + 5 * min(value + WIDEST_GAP, 0),
     **dict.fromkeys(SPREADS, lambda value: np.arcsinh(min(value, 0) / 3)),
-    GENRE: lambda value: np.log(min(value, 1) + 0.3),
+    GENRE: lambda value: min(value, 1),
     SUBJECT: lambda value: min(max(value, NEAREST_SUBJECT), 1),
 }
 
@@ -163,9 +163,7 @@ class Pair:
 
     @property
     def evidence(self) -> Evidence:
-        lengths = self.first.text.length, self.second.text.length
-        return Evidence(scaled(self.measures, EVIDENCE), lengths, bool(self.works))
-
-
-def scaled(measures: dict[str, float], names: list[str]) -> np.ndarray:
-    return np.array([_SCALES[name](measures[name]) if name in measures else np.nan for name in names])
+        values = [
+            _SCALES[name](self.measures[name]) if name in self.measures else np.nan for name in EVIDENCE
+        ]
+        return Evidence(np.array(values), (self.first.text.length, self.second.text.length), bool(self.works))

@@ -17,8 +17,6 @@ POOLED_CASES = 80  # the same, with an author's works
 CUTS = [0.12, 0.16, 0.18, 0.2, 0.34]  # how often a text has each length
 # Scholars ask about near authors far more often than chance would pair them.
 SHARES = {"school": 0.1, "genre": 0.3, "far": 0.6}
-# And a work that is set among an author's own is mostly in doubt between him and a pupil or an imitator.
-SHARES_AMONG_WORKS = {"school": 0.3, "genre": 0.4, "far": 0.3}
 
 Group = tuple[str, str]  # the kind of pair and, for one author or one school, its name
 
@@ -94,9 +92,7 @@ def _balanced(staged: list[tuple[Group, Evidence]]) -> list[Trial]:
     totals: dict[str, float] = defaultdict(float)
     for (kind, _), size in sizes.items():
         totals[kind] += size**0.5
-
-    def weight(group: Group, evidence: Evidence) -> float:
-        shares = SHARES_AMONG_WORKS if evidence.has_spread else SHARES
-        return float(shares.get(group[0], 1) / totals[group[0]] / sizes[group] ** 0.5)
-
-    return [Trial(evidence, group[0] == "same", weight(group, evidence)) for group, evidence in staged]
+    return [
+        Trial(evidence, group[0] == "same", SHARES.get(group[0], 1) / totals[group[0]] / sizes[group] ** 0.5)
+        for group, evidence in staged
+    ]

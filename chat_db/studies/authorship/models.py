@@ -12,7 +12,7 @@ from chat_db import digests
 from chat_db.errors import ChatDbError
 from chat_db.files import save_whole
 from chat_db.learners.seams.model import SeamModel
-from chat_db.learners.verifier.background import Background
+from chat_db.learners.verifier.background import STYLE_FAMILIES, Background
 from chat_db.learners.verifier.calibration import Calibration
 from chat_db.learners.verifier.counts import FAMILIES
 from chat_db.learners.verifier.quotations import Quotations
@@ -38,6 +38,11 @@ class NamedBackground:
     @classmethod
     def of(cls, background: Background, columns: dict[str, pl.Series]) -> "NamedBackground":
         return cls(background, {family: columns[family][own] for family, own in background.columns.items()})
+
+    @property
+    def abbreviated(self) -> np.ndarray:
+        """Which of its scores are of a word that is printed with a geresh or gershayim."""
+        return np.concatenate([self.features[each].str.contains("['\"]") for each in STYLE_FAMILIES])
 
     def columns(self, family: str, among: pl.Series) -> np.ndarray:
         """Where its features are among some others; -1 if they are not."""

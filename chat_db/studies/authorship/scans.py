@@ -11,8 +11,8 @@ from chat_db.learners.seams.contrast import SHORTEST, Window
 from chat_db.learners.seams.placing import PIECE_SIZE, PIECES, in_samples, place
 from chat_db.learners.seams.printing import Choices, Turn
 from chat_db.learners.seams.search import Search
-from chat_db.learners.verifier.comparison import Comparison
 from chat_db.learners.verifier.counts import FAMILIES, PAIRS, SAMPLE_SIZE, WORDS, Text
+from chat_db.learners.verifier.weighing import Verifier
 from chat_db.studies.authorship import models, sources, tokens
 from chat_db.studies.core.corpus import TOKENS_A_QUERY, Corpus, id_list
 
@@ -46,25 +46,25 @@ class Scan:
         own: pl.DataFrame,
         pieces: Text,
         features: dict[str, pl.Series],
-        comparison: Comparison,
+        verifier: Verifier,
     ) -> None:
         self.work: str = spans["work"][0]
         self.spans = spans.with_columns(first_word=pl.col("length").cum_sum() - pl.col("length") + 1)
         self.length = int(spans["length"].sum())
-        self.features, self.comparison = features, comparison
+        self.features, self.comparison = features, verifier.comparison
         self.pieces = pieces
         placed = own.join(
             self.spans.select("document_id", "first_word"), "document_id", maintain_order="left"
         )
         numbers = (placed["first_word"] + placed["position"] - 1).to_numpy()
         self.numbers = np.concatenate([[1], numbers[pieces.lengths.cumsum()[:-1]], [self.length + 1]])
-        self.search = Search(pieces, comparison, models.seams())
+        self.search = Search(pieces, verifier, models.seams())
         self.quotations = list(self._quotations(corpus))
         if self.quotations:
             inside = [(self.numbers >= each.first) & (self.numbers <= each.last) for each in self.quotations]
             kept = ~np.any(inside, axis=0)
             self.pieces, self.numbers = pieces[np.flatnonzero(kept[:-1])], self.numbers[kept]
-            self.search = Search(self.pieces, comparison, models.seams())
+            self.search = Search(self.pieces, verifier, models.seams())
         self.bounds = [1, *self._first_words(corpus), self.length + 1]
         self.printing = self._printing(corpus)
 
@@ -154,6 +154,6 @@ def scan(corpus: Corpus, texts: pl.DataFrame, matrix: str | None = None) -> Iter
         if not units:
             continue
         counted, features = tokens.counted(corpus, own, units, [*FAMILIES, FORMS], PIECE_SIZE, matrix)
-        comparison = Comparison(known.over(features))
+        verifier = Verifier(known.over(features), models.calibration())
         for unit, pieces in zip(units, counted, strict=True):
-            yield Scan(corpus, some.filter(unit=unit), own.filter(unit=unit), pieces, features, comparison)
+            yield Scan(corpus, some.filter(unit=unit), own.filter(unit=unit), pieces, features, verifier)

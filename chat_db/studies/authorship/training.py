@@ -15,6 +15,8 @@ from chat_db.learners.verifier.calibration import Calibration, fit
 from chat_db.learners.verifier.comparison import EVIDENCE
 from chat_db.learners.verifier.counts import FAMILIES, SAMPLE_SIZE
 from chat_db.learners.verifier.quotations import Quotations
+from chat_db.readers import grids
+from chat_db.readers.names import tidy
 from chat_db.store.database import Database
 from chat_db.store.inputs import Inputs
 from chat_db.studies.authorship import models, texts, tokens
@@ -31,12 +33,13 @@ TALMUD = "regexp_matches(category, '^(Mishnah|Talmud / Bavli) / Seder [A-Za-z]+$
 
 def _read_labels(path: Path) -> pl.DataFrame:
     try:
-        labels = pl.read_csv(path.read_bytes(), infer_schema=False)
-    except pl.exceptions.PolarsError as error:
-        raise ChatDbError(f"{path} is no CSV file in UTF-8.") from error
-    if not {"work", "author"} <= set(labels.columns):
+        rows = grids.read(path.read_bytes(), "work", path)
+    except ChatDbError as error:
+        raise ChatDbError(f"{path}: {error}") from error
+    if not rows or "author" not in rows[0].columns:
         raise ChatDbError(f"{path} needs the columns work and author, and may have genre and school.")
-    return labels
+    cells = [{name: tidy(cell) for name, cell in row.cells.items()} for row in rows]
+    return pl.DataFrame(cells, dict.fromkeys(["work", "author", "genre", "school"], pl.String))
 
 
 def _one_author_each(labels: pl.DataFrame, without: list[str]) -> pl.DataFrame:
@@ -164,7 +167,7 @@ def train_background(
     known = models.NamedBackground.of(background.fit(works), features)
     running, features = running_works(database, labels, quotations)
     with database.progress.task("Learning what is normal within one author", 0):
-        seams = splices.learn(running, known.over(features), seed)
+        seams = splices.learn(running, known.over(features), known.abbreviated, seed)
     models.save(quotations, folder / models.QUOTATIONS)
     known.save(folder / models.BACKGROUND)
     models.save(seams, folder / models.SEAMS)
