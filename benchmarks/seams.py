@@ -25,6 +25,7 @@ from chat_db.progress import Progress
 from chat_db.store.inputs import Inputs
 from chat_db.studies.authorship import scans, training
 from chat_db.studies.core.corpus import Corpus, spans
+from chat_db.studies.seams import printing
 
 ROOT = Path(__file__).resolve().parents[1]
 LENGTH, NEAR = 20_000, 500
@@ -42,8 +43,8 @@ class Splice:
         return (np.cumsum([len(forms(each)) for each in self.parts[:-1]]) + 1).tolist()
 
 
-def scanned(warehouse: Warehouse, works: list[str]) -> Iterator[scans.Scan]:
-    """Each as if it were alone in the warehouse, up to the length that is learned from."""
+def scanned(warehouse: Warehouse, works: list[str]) -> Iterator[tuple[scans.Scan, bool]]:
+    """The first RUNNING_WORDS of each, as if it were alone in the warehouse; and whether its printing changes."""
     with warehouse.database.read() as connection:
         corpus = Corpus(connection, Inputs(), Progress())
         documents = corpus.one_witness_each().filter(pl.col("work").is_in(works))
@@ -51,7 +52,8 @@ def scanned(warehouse: Warehouse, works: list[str]) -> Iterator[scans.Scan]:
             pl.col("length").cum_sum().shift(fill_value=0).over("work") < training.RUNNING_WORDS
         )
         corpus.documents = documents.clear()
-        yield from scans.scan(corpus, spans(documents, "work"))
+        for found in scans.scan(corpus, spans(documents, "work"), None, printing.FORMS):
+            yield found, bool(printing.changes(corpus, found))
 
 
 def share(found: Sequence[bool]) -> str:
@@ -108,7 +110,7 @@ class Benchmark:
         for unseen in self.unseen:
             own = {work: named.pop(work) for work in list(named) if named[work].authors <= unseen}
             with self.folds.without(unseen, seams=True):
-                yield from ((own[found.work], found) for found in scanned(warehouse, list(own)))
+                yield from ((own[found.work], found) for found, _ in scanned(warehouse, list(own)))
 
     def _report(self, name: str, splices: list[Splice]) -> Lines:
         hits, covered, widths, grouped, claims, missed = [], [], [], [], [], []
@@ -185,13 +187,13 @@ class Benchmark:
         for unseen in self.unseen:
             own, left = (left.filter(pl.col("author").is_in(unseen) == side) for side in (True, False))
             with self.folds.without(unseen, seams=True):
-                for found in scanned(self.folds.training, own["work"].to_list()):
-                    outcomes.append((found.length, bool(found.search.seams), bool(found.printing)))
+                for found, is_reprinted in scanned(self.folds.training, own["work"].to_list()):
+                    outcomes.append((found.length, bool(found.search.seams), is_reprinted))
                     if seams := [round(each.probability, 2) for each in found.search.seams]:
                         yield f"  {found.work}, {found.length:,} words: at {found.bounds[1:-1]}, {seams}"
         for low, high in ((0, 10**9), (0, 50_000), (50_000, 150_000), (150_000, 10**9)):
-            _, seams, printing = zip(*(each for each in outcomes if low <= each[0] < high), strict=True)
-            yield f"{low:,} to {high:,} words: a seam in {share(seams)}; another printing in {share(printing)}"
+            _, seams, reprinted = zip(*(each for each in outcomes if low <= each[0] < high), strict=True)
+            yield f"{low:,} to {high:,} words: a seam in {share(seams)}; another printing in {share(reprinted)}"
 
     def known(self) -> Lines:
         without_rashi = [each for each in self.unseen if "Rashi" in each]

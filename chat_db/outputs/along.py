@@ -54,6 +54,8 @@ def _chances(axis: Axes, chart: Along) -> None:
     axis.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     if len(chart.marks) or chart.lines:
         axis.figure.legend(loc="outside lower center", ncols=3, fontsize=9)
+    if not len(chart.marks):
+        axis.text(0.5, 0.2, "No place comes near.", transform=axis.transAxes, ha="center", color=DARK_GREY)
 
 
 def _words(axis: Axes, chart: Along, length: int) -> None:

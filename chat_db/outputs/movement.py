@@ -31,6 +31,8 @@ def outcome(connection: Connection, run_id: int) -> Outcome:
     several = attributions["model"].n_unique() > 1
     for model, questioned, answer in attributions.select("model", "questioned", "answer").iter_rows():
         answers[f"Attribution of {questioned}" + (f" by {model}" if several else "")] = answer
+    for work, names in rows("stretches").group_by("work", maintain_order=True).agg("stretch").iter_rows():
+        answers[f"Division of {work}"] = "; ".join(names)
     value = pl.col("value")
     is_count = ((value == value.round()).all() & (value > 1).any()).over("metric")
     measured = rows("metrics").filter(value.is_finite()).filter(~is_count)

@@ -12,7 +12,11 @@ from chat_db.wording import counted
 LOADER = jinja2.PackageLoader(__name__)
 # The Hebrew names that a sentence must not break up, even at a comma or a number
 NAMES = """
-    from (select unnest([work, author, witness]) as name from documents union select study from studies)
+    from (
+        select unnest([work, author, witness]) as name from documents
+        union select study from studies
+        union select stretch from history.stretches
+    )
     where regexp_matches(name, '[א-ת]')
 """
 

@@ -33,6 +33,8 @@ def asked(given: Mapping[str, str], hits: Hits) -> Stretch | None:
             work=found[0]["work"],
         )
         conditions.append(f"not (document_id = {end[1]} and position {outside} {end[2]})")
-        words.append(" ".join(filter(None, [name, found[0]["passage"], f"word {int(end[2]):,}"])))
+        words.append(
+            " ".join(filter(None, [name, found[0]["passage"], f"word {int(end[2]):,}" * (end[2] != "1")]))
+        )
     among = f"document_id in ({', '.join(map(str, documents['document_id']))})"
     return Stretch(" and ".join([among, *conditions]), " ".join(words)) if conditions else None

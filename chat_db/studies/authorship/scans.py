@@ -8,15 +8,13 @@ import numpy as np
 import polars as pl
 
 from chat_db.learners.seams.contrast import SHORTEST, Window
-from chat_db.learners.seams.placing import PIECE_SIZE, PIECES, in_samples, place
-from chat_db.learners.seams.printing import Choices, Turn
+from chat_db.learners.seams.placing import PIECE_SIZE, PIECES, place
 from chat_db.learners.seams.search import Search
 from chat_db.learners.verifier.counts import FAMILIES, PAIRS, SAMPLE_SIZE, WORDS, Text
 from chat_db.learners.verifier.weighing import Verifier
 from chat_db.studies.authorship import models, sources, tokens
-from chat_db.studies.core.corpus import TOKENS_A_QUERY, Corpus, id_list
+from chat_db.studies.core.corpus import SPAN, TOKENS_A_QUERY, Corpus
 
-FORMS = "forms"
 MIN_WORDS = 2 * SHORTEST * SAMPLE_SIZE
 
 
@@ -36,7 +34,6 @@ class Scan:
         numbers: The number at which each piece begins, and that after the last.
         bounds: The number at which each stretch begins, and that after the last.
         quotations: Insertions that were left out, since another work of the warehouse has them.
-        printing: By the piece at which the printer's habits change, the forms that turn there.
     """
 
     def __init__(
@@ -66,7 +63,6 @@ class Scan:
             self.pieces, self.numbers = pieces[np.flatnonzero(kept[:-1])], self.numbers[kept]
             self.search = Search(self.pieces, verifier, models.seams())
         self.bounds = [1, *self._first_words(corpus), self.length + 1]
-        self.printing = self._printing(corpus)
 
     def _first_words(self, corpus: Corpus) -> Iterator[int]:
         """A seam is placed once more, in the text as it stands: a quotation near it goes with the side that it is like.
@@ -110,8 +106,9 @@ class Scan:
     def at(self, number: int) -> dict:
         """Where a token is."""
         row = self.spans.row(self.spans["first_word"].search_sorted(number, "right") - 1, named=True)
-        return {"passage": row["passage"], "document_id": row["document_id"]} | {
-            "position": int(number - row["first_word"] + 1),
+        position = int(number - row["first_word"] + 1)
+        return {name: row[name] for name in ("passage", "document_id")} | {
+            "position": position,
             "word_number": int(number),
         }
 
@@ -126,34 +123,19 @@ class Scan:
             ):
                 yield Quotation(stretches[at][0], stretches[at][1] - 1, source)
 
-    def _printing(self, corpus: Corpus) -> dict[int, list[Turn]]:
-        query = f"""
-            select form as feature, arg_max(word, (length(word), word)) as word from tokens
-            where list_contains({id_list(self.spans)}, document_id) group by form
-        """
-        words = (
-            self.features[FORMS]
-            .to_frame()
-            .join(corpus.query(query), "feature", "left", maintain_order="left")
-        )
-        samples = in_samples(self.pieces)
-        counts = (samples.frequencies[FORMS] * samples.lengths[:, None]).tocsr()
-        choices = Choices(
-            counts, words["feature"].to_list(), words["word"].fill_null(words["feature"]).to_list()
-        )
-        return {cut * PIECES: turns for cut, turns in choices.changes().items()}
 
-
-def scan(corpus: Corpus, texts: pl.DataFrame, matrix: str | None = None) -> Iterator[Scan]:
-    """Of each work in the spans that has words enough of its own. They are read a few at a time."""
-    texts = texts.filter(pl.col("length").sum().over("unit") >= MIN_WORDS)
+def scan(corpus: Corpus, texts: pl.DataFrame, matrix: str | None = None, *families: str) -> Iterator[Scan]:
+    """Of each work in the spans that has words enough of its own, with any further families counted too."""
+    texts = texts.select(*SPAN, "work", "witness", "passage", "length").filter(
+        pl.col("length").sum().over("unit") >= MIN_WORDS
+    )
     known, batch = models.background(), pl.col("length").cum_sum().max().over("unit") * 3 // TOKENS_A_QUERY
     for _, some in texts.group_by(batch.alias("batch"), maintain_order=True):
         own = tokens.unquoted(corpus, some, models.quotations(), scraps=False)
         units = own.filter(pl.len().over("unit") >= MIN_WORDS)["unit"].unique(maintain_order=True).to_list()
         if not units:
             continue
-        counted, features = tokens.counted(corpus, own, units, [*FAMILIES, FORMS], PIECE_SIZE, matrix)
+        counted, features = tokens.counted(corpus, own, units, [*FAMILIES, *families], PIECE_SIZE, matrix)
         verifier = Verifier(known.over(features), models.calibration())
         for unit, pieces in zip(units, counted, strict=True):
             yield Scan(corpus, some.filter(unit=unit), own.filter(unit=unit), pieces, features, verifier)

@@ -8,7 +8,7 @@ from string import ascii_uppercase
 import polars as pl
 
 from chat_db.errors import ChatDbError
-from chat_db.learners.verifier.calibration import SAME
+from chat_db.learners.verifier.calibration import SAME, SUREST
 from chat_db.store.fingerprints import documents_of
 from chat_db.studies.authorship.scans import Scan, scan
 from chat_db.studies.core.corpus import Corpus
@@ -93,7 +93,13 @@ def add(corpus: Corpus, findings: Findings, found: Scan, stretches: list[Stretch
         """).item()
         limits = {f"{end}_{name}": ends[end][name] for end in ends for name in ("passage", "word_number")}
         findings.add(
-            "seams", None, work=found.work, **place, probability=seam.probability, opening=opening, **limits
+            "seams",
+            None,
+            work=found.work,
+            **place,
+            probability=min(seam.probability, SUREST[-1]),
+            opening=opening,
+            **limits,
         )
 
 
@@ -120,10 +126,10 @@ def replaced(texts: pl.DataFrame, divided: Divided) -> pl.DataFrame:
     """The spans with each stretch as a work, in place of its own. Their units are below 0."""
     stretches = [each for own in divided.values() for each in own]
     parts = [
-        each.spans.with_columns(work=pl.lit(each.name), unit=pl.lit(-number, pl.Int64)).select(texts.columns)
+        each.spans.with_columns(work=pl.lit(each.name), unit=pl.lit(-number, pl.Int64))
         for number, each in enumerate(stretches, 1)
     ]
-    return pl.concat([texts.filter(~pl.col("work").is_in(list(divided))), *parts], how="vertical_relaxed")
+    return pl.concat([texts.filter(~pl.col("work").is_in(list(divided))), *parts], how="diagonal_relaxed")
 
 
 def prevailing(stretches: list[Stretch], answers: list[str]) -> str | None:

@@ -133,4 +133,4 @@ def attribute(main: Experiment, scores: np.ndarray, test: OpenSetTest | None, di
             f"{subject} {outcomes.get(answer, f'is attributed to {answer}, {agreeing}{assumed}')}."
         )
     _add_wholes(main, scores, divided, answers)
-    findings.say_each(sentences, "unlabelled work")
+    findings.say_each(sentences, list(answers.values()), "unlabelled text")

@@ -1,9 +1,11 @@
 """What a study has found: sentences, notes and result tables."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import Any
 
 import polars as pl
+
+from chat_db.wording import listing
 
 Tables = dict[str, pl.DataFrame]  # by their names in sql/history, without run_id
 NONE = "none of these"
@@ -23,8 +25,14 @@ class Findings:
     def note(self, note: str) -> None:
         self.notes.append(note)
 
-    def say_each(self, sentences: list[str], noun: str) -> None:
-        self.sentences += sentences if len(sentences) <= NAMED else [f"{len(sentences)} {noun}s were judged."]
+    def say_each(self, sentences: list[str], answers: list[str], noun: str) -> None:
+        """The sentences on some texts or, of many, how many got each answer."""
+        counts = listing([f"'{answer}' for {count:,}" for answer, count in Counter(answers).most_common()])
+        self.sentences += (
+            sentences
+            if len(sentences) <= NAMED
+            else [f"Of {len(answers):,} {noun}s, the answer is {counts}."]
+        )
 
     def add(self, table: str, rows: pl.DataFrame | None = None, **columns: Any) -> None:
         """Adds rows to a result table. A column may be one value for all of them."""

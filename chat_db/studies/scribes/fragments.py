@@ -120,4 +120,4 @@ def assign(study: Scribes, corpus: Corpus, main: Experiment, choices: Choices, p
         }
         given = f"is attributed to {answer}, with a probability of {score or 0:.0%} at even odds on these witnesses"
         sentences.append(f"The fragment '{name}' {outcome.get(answer, given)}.")
-    main.findings.say_each(sentences, "fragment")
+    main.findings.say_each(sentences, guesses["predicted"].to_list(), "fragment")

@@ -77,7 +77,7 @@ def _chart(study: Seams, tables: Tables) -> Along:
     )
     return Along(
         "along",
-        f"Where the hand changes in {study.work}",
+        f"{'Where the hand changes' if len(seams) else 'No change of hand was found'} in {study.work}",
         tables["stretches"].select(first="first_word", last="last_word", group="hand"),
         marks=marks,
         threshold=FOUND,

@@ -2,28 +2,29 @@
 
 import polars as pl
 
-from chat_db.learners.seams.contrast import SHORTEST
-from chat_db.learners.seams.placing import PIECES
-from chat_db.studies.authorship.scans import FORMS, Scan
+from chat_db.studies.authorship.scans import Scan
 from chat_db.studies.authorship.stretches import Stretch, changes, where
 from chat_db.studies.core.findings import NAMED, Findings
 from chat_db.wording import counted, listing
 
 WORTH_NAMING = 0.1
+NEAR = 1500  # words, within which a seam and a change of printing are one place
 
 
 def _chance(probability: float) -> str:
     return "over 0.99" if probability > 0.99 else f"{int(probability * 100) / 100:.2f}"
 
 
-def say(findings: Findings, found: Scan, stretches: list[Stretch]) -> None:
+def say(
+    findings: Findings, found: Scan, stretches: list[Stretch], reprinted: dict[int, pl.DataFrame]
+) -> None:
     seams = findings.tables.get("seams", pl.DataFrame()).to_dicts()
     if not seams:
         findings.say(f"No change of hand was found in {found.work}.")
         findings.note("That does not show one author: a close pupil or a short insertion is often missed.")
     else:
         _say_seams(findings, found, seams, stretches)
-    _say_printing(findings, found)
+    _say_printing(findings, found, reprinted)
     for each in found.quotations:
         findings.say(
             f"From {where(found.at(each.first))} to {where(found.at(each.last))} it has the words of {each.source}, "
@@ -36,13 +37,16 @@ def say(findings: Findings, found: Scan, stretches: list[Stretch]) -> None:
             f"The likeliest {'other ' * bool(seams)}place for a seam is {place}, with a probability of only "
             f"{_chance(weak.probability)}."
         )
-    for (author,), own in findings.tables.get("verdicts", pl.DataFrame({"candidate": []})).group_by(
-        "candidate", maintain_order=True
-    ):
-        outcomes = {"same": f"Probably by {author}", "different": f"Probably not by {author}"}
-        for verdict in ("same", "different", "undecided"):
+    if "verdicts" in findings.tables:
+        _say_verdicts(findings, findings.tables["verdicts"])
+
+
+def _say_verdicts(findings: Findings, verdicts: pl.DataFrame) -> None:
+    outcomes = {"same": "Probably by", "different": "Probably not by", "undecided": "Undecided whether by"}
+    for (author,), own in verdicts.group_by("candidate", maintain_order=True):
+        for verdict, outcome in outcomes.items():
             if names := own.filter(verdict=verdict)["questioned"].to_list():
-                findings.say(f"{outcomes.get(verdict, f'Undecided whether by {author}')}: {listing(names)}.")
+                findings.say(f"{outcome} {author}: {listing(names)}.")
 
 
 def _say_seams(findings: Findings, found: Scan, seams: list[dict], stretches: list[Stretch]) -> None:
@@ -63,13 +67,11 @@ def _say_seams(findings: Findings, found: Scan, seams: list[dict], stretches: li
         )
 
 
-def _say_printing(findings: Findings, found: Scan) -> None:
-    seams = [each.place.piece for each in found.search.seams]
+def _say_printing(findings: Findings, found: Scan, reprinted: dict[int, pl.DataFrame]) -> None:
     places: dict[bool, list[str]] = {False: [], True: []}
-    for piece, turns in found.printing.items():
-        forms = ", ".join(found.features[FORMS][each.form] for each in turns[:3])
-        is_at_seam = any(abs(piece - each) < SHORTEST * PIECES for each in seams)
-        places[is_at_seam].append(f"{where(found.at(found.numbers[piece]))} (as in {forms})")
+    for number, forms in reprinted.items():
+        is_at_seam = any(abs(number - each) < NEAR for each in found.bounds[1:-1])
+        places[is_at_seam].append(f"{where(found.at(number))} (as in {', '.join(forms['form'].head(3))})")
     if places[False]:
         findings.say(
             f"Only the printer's habits, of abbreviation and spelling, change near {listing(places[False])}."

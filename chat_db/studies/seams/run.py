@@ -7,14 +7,13 @@ from chat_db.errors import ChatDbError, did_you_mean
 from chat_db.learners.seams.markers import markers
 from chat_db.learners.verifier.counts import SAMPLE_SIZE
 from chat_db.studies.authorship import judge, models, scans, stretches, verdicts
-from chat_db.studies.authorship.scans import FORMS, Scan
+from chat_db.studies.authorship.scans import Scan
 from chat_db.studies.authorship.stretches import Stretch
 from chat_db.studies.core.corpus import Corpus, lengths, spans
 from chat_db.studies.core.findings import Findings
-from chat_db.studies.seams import Seams, finding
+from chat_db.studies.seams import Seams, finding, printing
 
 BINS = 100  # in which a word is counted along the work
-TURNS = 12
 
 
 def run(study: Seams, corpus: Corpus, findings: Findings) -> None:
@@ -25,7 +24,7 @@ def run(study: Seams, corpus: Corpus, findings: Findings) -> None:
     if study.work not in corpus.work_of:  # it is an author's name
         raise ChatDbError(f"There is no work '{study.work}'. {did_you_mean(study.work, corpus.works)}")
     with corpus.progress.task("Looking for seams", 0):
-        found = next(scans.scan(corpus, texts.filter(work=study.work), "main"), None)
+        found = next(scans.scan(corpus, texts.filter(work=study.work), "main", printing.FORMS), None)
     if not found:
         raise ChatDbError(
             f"'{study.work}' is too short to look for seams in: it needs {scans.MIN_WORDS:,} words that are no "
@@ -34,10 +33,13 @@ def run(study: Seams, corpus: Corpus, findings: Findings) -> None:
     parts = stretches.of(corpus, found)
     stretches.add(corpus, findings, found, parts)
     _add_details(findings, found)
+    reprinted = printing.changes(corpus, found)
+    for number, forms in reprinted.items():
+        findings.add("printing_changes", forms, work=found.work, **found.at(number))
     if authors:
         with corpus.progress.task("Weighing the stretches", 0):
             _judge(study, corpus, findings, texts, parts, authors)
-    finding.say(findings, found, parts)
+    finding.say(findings, found, parts, reprinted)
 
 
 def _add_details(findings: Findings, found: Scan) -> None:
@@ -46,10 +48,6 @@ def _add_details(findings: Findings, found: Scan) -> None:
     for seam in found.search.rejected:
         place = found.at(found.numbers[seam.place.piece])
         findings.add("weak_seams", None, work=found.work, **place, probability=seam.probability)
-    for piece, turns in found.printing.items():
-        rows = [(found.features[FORMS][each.form], each.before, each.after) for each in turns[:TURNS]]
-        shares = pl.DataFrame(rows, ["form", "share_before", "share_after"], orient="row")
-        findings.add("printing_changes", shares, work=found.work, **found.at(found.numbers[piece]))
     bins = (found.numbers[:-1] - 1) * BINS // found.length
     words = np.bincount(bins, found.pieces.lengths, BINS)
     for seam, number in zip(found.search.seams, found.bounds[1:], strict=False):

@@ -39,14 +39,9 @@ def exhibits(study: Verify, tables: Tables) -> Iterator[Exhibit]:
             .join(verdicts, "questioned", maintain_order="left_right")
         )
         best = verdicts.filter(pl.int_range(pl.len()).over("questioned") < BY_STRETCH)
-        pairs = best.with_columns(
-            pair=pl.format(
-                "{}\u200e | {}",
-                pl.col("questioned").str.strip_prefix(work).str.strip_prefix(", "),
-                "candidate",
-            )
-        )
-        yield _bars(f"Do the stretches of {work} share their authors with a candidate?", pairs, "pair")
+        short = pl.col("questioned").str.strip_prefix(work).str.strip_chars_start("@, ")
+        title = f"Do the stretches of {work} share their authors with a candidate?"
+        yield _bars(title, best.with_columns(group=short), "candidate")
     elif work:
         yield _bars(f"Does {work} share its author with a candidate?", verdicts, "candidate")
     elif study.author:
@@ -77,7 +72,7 @@ def _bars(title: str, verdicts: pl.DataFrame, label: str) -> Bars:
     return Bars(
         "verdicts",
         title,
-        verdicts.select(label=pl.format("{}\u200e: {}", label, said), value="probability"),
+        verdicts.select("^group$", label=pl.format("{}\u200e: {}", label, said), value="probability"),
         x_label="Probability of one author, at even prior odds",
         marks={"different": DIFFERENT, "same": SAME},
     )
