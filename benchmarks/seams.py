@@ -108,8 +108,10 @@ class Benchmark:
         pl.DataFrame(table).write_parquet(path := self.folds.scratch / f"{name}.parquet")
         warehouse = self.folds.warehouse(name, path)
         for unseen in self.unseen:
-            own = {work: named.pop(work) for work in list(named) if named[work].authors <= unseen}
-            with self.folds.without(unseen, seams=True):
+            own = {
+                work: named.pop(work) for work in list(named) if named[work].authors <= unseen or not unseen
+            }
+            with self.folds.without(unseen, seams=True) if unseen else nullcontext():
                 yield from ((own[found.work], found) for found, _ in scanned(warehouse, list(own)))
 
     def _report(self, name: str, splices: list[Splice]) -> Lines:
@@ -139,6 +141,11 @@ class Benchmark:
                 self._inserted(host, self._excerpt(other, length), other["author"]) for host, other in pairs
             ]
             yield from self._report(f"insertions-{length}", made)
+
+    def shipped(self) -> Lines:
+        """The same joins under the shipped models, which have learned from these works."""
+        self.unseen = [set()]
+        yield from self._report("joins", [self._joined(*pair) for pair in self._pairs(False, 14_000, 14_000)])
 
     def _alarms(self, name: str, splices: list[Splice]) -> str:
         return f"a seam in {share([bool(each.search.seams) for _, each in self._tried(name, splices)])}"
@@ -208,27 +215,23 @@ class Benchmark:
             warehouse.study(kind, **options)
             return time.perf_counter() - start
 
-        query = "select string_agg(text, ' ' order by ordinal) from documents where work ^@ 'Beit Yosef'"
-        words = self.folds.training.sql(query).item().split()
-        sizes = {
-            str(size): " ".join(words[:size]) for size in (20_000, 200_000, 2_000_000) if size <= len(words)
-        }
-        pl.DataFrame({"work": list(sizes), "text": sizes.values()}).write_parquet(
-            path := self.folds.scratch / "long.parquet"
-        )
-        warehouse, authors = self.folds.warehouse("long", path), self.folds.warehouse("authors")
-        times = {size: seconds(warehouse, "seams", work=size) for size in ["20000", *sizes]}
+        query = "select text from documents where work ^@ 'Rashi on' order by work, witness, ordinal"
+        words = re.findall(r"\S*[א-ת]\S*", " ".join(self.folds.training.sql(query)["text"]))
+        (folder := self.folds.scratch / "long").mkdir(exist_ok=True)
+        for size in (sizes := [20_000, 200_000, 2_000_000]):
+            assert size <= len(words)
+            (folder / f"{size}.txt").write_text(" ".join(words[:size]), encoding="utf-8")
+        warehouse, authors = self.folds.warehouse("long", folder), self.folds.warehouse("authors")
+        times = {size: seconds(warehouse, "seams", work=str(size)) for size in [sizes[0], *sizes]}
         one = seconds(authors, "verify", work="Ramban on Genesis")
         yield f"verify of one work on corpora/authors: {one:.1f} s"
-        yield from (
-            f"{int(size):,} words: {own:.1f} s, {own / one:.2f} of that" for size, own in times.items()
-        )
+        yield from (f"{size:,} words: {own:.1f} s, {own / one:.2f} of that" for size, own in times.items())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", nargs="?", type=Path, default=ROOT.parent / "shared")
-    parser.add_argument("--only", default="splices,no_seams,whole,known,speed")
+    parser.add_argument("--only", default="splices,shipped,no_seams,whole,known,speed")
     parser.add_argument(
         "--keep", type=Path, help="a folder in which to keep the folds' models for another run"
     )
