@@ -71,7 +71,7 @@ def test_an_upgrade_outdates_exactly_the_studies_whose_method_or_model_it_change
     before, release = warehouse.verify("alef", name="verdict"), Release(tmp_path)
     release.edit("chat_db/web/app.py", "Puts", "Sets")
     assert "stale" not in release.run(warehouse, "status")
-    release.edit("chat_db/studies/verify/verdicts.py", "AMPLE_WORDS = 5", "AMPLE_WORDS = 6")
+    release.edit("chat_db/studies/verify/run.py", "MAX_WORKS = 100", "MAX_WORKS = 101")
     release.run(warehouse, "status")
     assert stale(warehouse) == {"verdict"}
     assert "Reran 'verdict'" in release.run(warehouse, "refresh")

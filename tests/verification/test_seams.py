@@ -232,7 +232,8 @@ def test_two_commentaries_on_one_tractate_part_where_they_were_joined(real):
 
 
 def test_another_subject_or_printer_is_no_other_hand(real):
-    assert real.seams("long")["seams"].is_empty() and real.seams("legend")["seams"].is_empty()
+    assert real.seams("long")["seams"].is_empty()
+    assert real.seams("legend")["seams"].is_empty()
     result = real.seams("editions")
     assert result["seams"].is_empty() and "Only the printer's habits" in result.finding
     assert result["printing_changes"]["word_number"].n_unique() == 1
