@@ -36,5 +36,7 @@ def asked(given: Mapping[str, str], hits: Hits) -> Stretch | None:
         words.append(
             " ".join(filter(None, [name, found[0]["passage"], f"word {int(end[2]):,}" * (end[2] != "1")]))
         )
+    if not conditions:
+        return None
     among = f"document_id in ({', '.join(map(str, documents['document_id']))})"
-    return Stretch(" and ".join([among, *conditions]), " ".join(words)) if conditions else None
+    return Stretch(" and ".join([among, *conditions]), " ".join(words))

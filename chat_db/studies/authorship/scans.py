@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from chat_db.learners.seams.contrast import SHORTEST, Window
+from chat_db.learners.seams.model import SeamModel
 from chat_db.learners.seams.placing import PIECE_SIZE, PIECES, place
 from chat_db.learners.seams.search import Search
 from chat_db.learners.verifier.counts import FAMILIES, PAIRS, SAMPLE_SIZE, WORDS, Text
@@ -44,24 +45,25 @@ class Scan:
         pieces: Text,
         features: dict[str, pl.Series],
         verifier: Verifier,
+        model: SeamModel,
     ) -> None:
         self.work: str = spans["work"][0]
         self.spans = spans.with_columns(first_word=pl.col("length").cum_sum() - pl.col("length") + 1)
         self.length = int(spans["length"].sum())
-        self.features, self.comparison = features, verifier.comparison
+        self.features, self.comparison, self.model = features, verifier.comparison, model
         self.pieces = pieces
         placed = own.join(
             self.spans.select("document_id", "first_word"), "document_id", maintain_order="left"
         )
         numbers = (placed["first_word"] + placed["position"] - 1).to_numpy()
         self.numbers = np.concatenate([[1], numbers[pieces.lengths.cumsum()[:-1]], [self.length + 1]])
-        self.search = Search(pieces, verifier, models.seams())
+        self.search = Search(pieces, verifier, model)
         self.quotations = list(self._quotations(corpus))
         if self.quotations:
             inside = [(self.numbers >= each.first) & (self.numbers <= each.last) for each in self.quotations]
             kept = ~np.any(inside, axis=0)
             self.pieces, self.numbers = pieces[np.flatnonzero(kept[:-1])], self.numbers[kept]
-            self.search = Search(self.pieces, verifier, models.seams())
+            self.search = Search(self.pieces, verifier, model)
         self.bounds = [1, *self._first_words(corpus), self.length + 1]
 
     def _first_words(self, corpus: Corpus) -> Iterator[int]:
@@ -129,13 +131,16 @@ def scan(corpus: Corpus, texts: pl.DataFrame, matrix: str | None = None, *famili
     texts = texts.select(*SPAN, "work", "witness", "passage", "length").filter(
         pl.col("length").sum().over("unit") >= MIN_WORDS
     )
-    known, batch = models.background(), pl.col("length").cum_sum().max().over("unit") * 3 // TOKENS_A_QUERY
+    known, calibration, model = models.background(), models.calibration(), models.seams()
+    batch = pl.col("length").cum_sum().max().over("unit") * 3 // TOKENS_A_QUERY
     for _, some in texts.group_by(batch.alias("batch"), maintain_order=True):
         own = tokens.unquoted(corpus, some, models.quotations(), scraps=False)
         units = own.filter(pl.len().over("unit") >= MIN_WORDS)["unit"].unique(maintain_order=True).to_list()
         if not units:
             continue
         counted, features = tokens.counted(corpus, own, units, [*FAMILIES, *families], PIECE_SIZE, matrix)
-        verifier = Verifier(known.over(features), models.calibration())
+        verifier = Verifier(known.over(features), calibration)
         for unit, pieces in zip(units, counted, strict=True):
-            yield Scan(corpus, some.filter(unit=unit), own.filter(unit=unit), pieces, features, verifier)
+            yield Scan(
+                corpus, some.filter(unit=unit), own.filter(unit=unit), pieces, features, verifier, model
+            )

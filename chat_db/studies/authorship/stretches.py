@@ -12,7 +12,7 @@ from chat_db.learners.verifier.calibration import SAME, SUREST
 from chat_db.store.fingerprints import documents_of
 from chat_db.studies.authorship.scans import Scan, scan
 from chat_db.studies.core.corpus import Corpus
-from chat_db.studies.core.findings import NAMED, Findings
+from chat_db.studies.core.findings import NAMED, UNDECIDED, Findings
 from chat_db.wording import listing
 
 NAMEABLE = 0.8  # of a stretch that must lie in a part, and of the part in it, for the part to be its name
@@ -132,10 +132,10 @@ def replaced(texts: pl.DataFrame, divided: Divided) -> pl.DataFrame:
     return pl.concat([texts.filter(~pl.col("work").is_in(list(divided))), *parts], how="diagonal_relaxed")
 
 
-def prevailing(stretches: list[Stretch], answers: list[str]) -> str | None:
-    """The answer that nearly all of a work gets, from one for each stretch."""
+def prevailing(stretches: list[Stretch], answers: list[str]) -> tuple[str, str]:
+    """The answer for a whole work, from one for each stretch, and its reason. Nearly all of the work must get it."""
     for answer in answers:
         agreeing = sum(each.length for each, own in zip(stretches, answers, strict=True) if own == answer)
-        if agreeing >= PREVAILING * sum(each.length for each in stretches):
-            return answer
-    return None
+        if answer != UNDECIDED and agreeing >= PREVAILING * sum(each.length for each in stretches):
+            return answer, f"its hand changes, and this holds for {PREVAILING:.0%} of it or more"
+    return UNDECIDED, "its hand changes, so see its stretches"

@@ -9,7 +9,7 @@ from scipy.special import expit, logit, softmax
 from chat_db.learners.accuracy import wilson
 from chat_db.learners.verifier.calibration import DIFFERENT, SAME
 from chat_db.studies.authorship.judge import NOT_JUDGED, Verdict
-from chat_db.studies.authorship.stretches import PREVAILING, Divided, prevailing
+from chat_db.studies.authorship.stretches import Divided, prevailing
 from chat_db.studies.classify.open_set import OpenSetTest
 from chat_db.studies.core.experiment import Experiment, overruled
 from chat_db.studies.core.findings import NONE, UNDECIDED
@@ -91,14 +91,9 @@ def _texts(samples: pl.DataFrame, divided: Divided) -> pl.Series:
 def _add_wholes(main: Experiment, scores: np.ndarray, divided: Divided, answers: dict[str, str]) -> None:
     for work, stretches in divided.items():
         votes = scores[(main.unknown["work"] == work).to_numpy()].argmax(axis=1)
-        answer = prevailing(stretches, [answers.get(each.name, UNDECIDED) for each in stretches]) or UNDECIDED
-        reason = (
-            "so see its stretches"
-            if answer == UNDECIDED
-            else f"and this holds for {PREVAILING:.0%} of it or more"
-        )
+        answer, reason = prevailing(stretches, [answers.get(each.name, UNDECIDED) for each in stretches])
         shares = np.bincount(votes, minlength=len(main.classes)) / len(votes)
-        main.add_attribution(work, shares, len(votes), answer, f"its hand changes, {reason}")
+        main.add_attribution(work, shares, len(votes), answer, reason)
 
 
 def attribute(main: Experiment, scores: np.ndarray, test: OpenSetTest | None, divided: Divided) -> None:

@@ -18,13 +18,14 @@ BINS = 100  # in which a word is counted along the work
 
 def run(study: Seams, corpus: Corpus, findings: Findings) -> None:
     documents = corpus.one_witness_each(None if study.author else study.work)
-    texts = spans(documents, "work")
     ample = documents.filter(pl.col("length").sum().over("work") >= judge.MIN_WORDS)
     authors = {name: verdicts.works_of(corpus, ample, name, study.work) for name in study.author}
     if study.work not in corpus.work_of:  # it is an author's name
         raise ChatDbError(f"There is no work '{study.work}'. {did_you_mean(study.work, corpus.works)}")
     with corpus.progress.task("Looking for seams", 0):
-        found = next(scans.scan(corpus, texts.filter(work=study.work), "main", printing.FORMS), None)
+        found = next(
+            scans.scan(corpus, spans(documents.filter(work=study.work), "work"), "main", printing.FORMS), None
+        )
     if not found:
         raise ChatDbError(
             f"'{study.work}' is too short to look for seams in: it needs {scans.MIN_WORDS:,} words that are no "
@@ -38,7 +39,7 @@ def run(study: Seams, corpus: Corpus, findings: Findings) -> None:
         findings.add("printing_changes", forms, work=found.work, **found.at(number))
     if authors:
         with corpus.progress.task("Weighing the stretches", 0):
-            _judge(study, corpus, findings, texts, parts, authors)
+            _judge(study, corpus, findings, spans(ample, "work"), parts, authors)
     finding.say(findings, found, parts, reprinted)
 
 
@@ -51,7 +52,7 @@ def _add_details(findings: Findings, found: Scan) -> None:
     bins = (found.numbers[:-1] - 1) * BINS // found.length
     words = np.bincount(bins, found.pieces.lengths, BINS)
     for seam, number in zip(found.search.seams, found.bounds[1:], strict=False):
-        for each in markers(found.search.text, seam.window, found.comparison, models.seams()):
+        for each in markers(found.search.text, seam.window, found.comparison, found.model):
             counts = (
                 found.pieces.frequencies[each.family][:, [each.column]].toarray()[:, 0] * found.pieces.lengths
             )
@@ -74,7 +75,6 @@ def _judge(
     parts: list[Stretch],
     authors: dict[str, list[str]],
 ) -> None:
-    texts = texts.filter(pl.col("length").sum().over("work") >= judge.MIN_WORDS)
     texts = stretches.replaced(texts, {study.work: parts})
     questions = [
         verdicts.Question(each.name, name, judge.longest(works, texts), is_pooled=True)

@@ -3,7 +3,7 @@
 import polars as pl
 
 from chat_db.studies.authorship.judge import NOT_JUDGED
-from chat_db.studies.authorship.stretches import PREVAILING, Stretch, prevailing
+from chat_db.studies.authorship.stretches import Stretch, prevailing
 from chat_db.studies.core.findings import UNDECIDED, Findings
 
 
@@ -12,12 +12,11 @@ def add(findings: Findings, work: str, stretches: list[Stretch]) -> None:
     names = [each.name for each in stretches]
     judged = findings.tables["verdicts"].filter(pl.col("questioned").is_in(names))
     for _, own in judged.group_by("candidate", maintain_order=True):
-        answer = prevailing(stretches, own["verdict"].to_list())
-        row = own.filter(verdict=answer or UNDECIDED).sort((pl.col("probability") - 0.5).abs()).head(1)
-        if answer in (None, UNDECIDED):
-            caution = f"{NOT_JUDGED}its hand changes, so see its stretches"
+        answer, caution = prevailing(stretches, own["verdict"].to_list())
+        if answer == UNDECIDED:
+            caution = NOT_JUDGED + caution
             row = own.head(1).with_columns(probability=0.5, verdict=pl.lit(UNDECIDED))
         else:
-            caution = f"its hand changes, and this holds for {PREVAILING:.0%} of it or more"
+            row = own.filter(verdict=answer).sort((pl.col("probability") - 0.5).abs()).head(1)
         words = pl.lit(own["questioned_words"].sum(), own.schema["questioned_words"])
         findings.add("verdicts", row, questioned=work, questioned_words=words, caution=caution)
