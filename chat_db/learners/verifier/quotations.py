@@ -36,10 +36,10 @@ class Quotations:
             bits[_bit(runs, probe)] = True
         return cls(np.packbits(bits, bitorder="little"))
 
-    def quoted(self, words: np.ndarray) -> np.ndarray:
-        """Which of these words, given by their hashes, lie in a run of the sources."""
+    def quoted(self, words: np.ndarray, runs_of: tuple[int, ...] = (VERSE_RUN, TALMUD_RUN)) -> np.ndarray:
+        """Which of these words, given by their hashes, lie in a run of the sources. Its length tells of which."""
         quoted = np.zeros(len(words), bool)
-        for length in (VERSE_RUN, TALMUD_RUN):
+        for length in runs_of:
             runs = _runs(words, length)
             starts = np.arange(len(runs))
             for probe in range(PROBES):

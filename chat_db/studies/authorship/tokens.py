@@ -3,13 +3,15 @@
 import polars as pl
 import xxhash
 
+from chat_db.learners.alignment.finder import find
 from chat_db.learners.verifier.counts import Text
 from chat_db.learners.verifier.quotations import Quotations
 from chat_db.studies.core.corpus import SPANS, Corpus, id_list
+from chat_db.studies.core.running import Running, both_ways
 
 PLACE = ["document_id", "position"]
 COPY_SHARE = 2 / 3
-SHARED_RUN = 5  # words
+SHARED_WORDS = 8  # of a parallel; a shorter one is as likely an author's own phrase
 AROUND = 100  # words
 
 
@@ -62,10 +64,10 @@ def unquoted(
 
 
 def elsewhere(corpus: Corpus, tokens: pl.DataFrame) -> pl.DataFrame:
-    """Each token that lies in a run which another unit has too, with that `other_unit`."""
-    columns = "unit, other_unit, document_id, position, last_position"
-    query = f"select {columns} from alignments({SPANS}, min_words := {SHARED_RUN}, repeats := false)"
-    return of_spans(corpus.query(query, as_spans(tokens)), "position").unique()
+    """Each token that lies in a parallel with another unit, with that `other_unit`."""
+    running = Running.of(corpus, as_spans(tokens))
+    found = running.places(find(running.text, min_words=SHARED_WORDS), "unit")
+    return of_spans(both_ways(found), "position").unique()
 
 
 def counted(
