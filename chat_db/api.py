@@ -37,6 +37,7 @@ from chat_db.studies.core.runs import Result
 if TYPE_CHECKING:
     from chat_db.outputs.report import Report, Section
     from chat_db.service.schedule import Schedule
+    from chat_db.studies.core.exhibits import Synopsis
 
 
 class Api:
@@ -146,6 +147,13 @@ class Api:
             result.notes.insert(0, f"This result is stale. {saved.warning}")
         return result
 
+    def parallel(self, study: str, number: int) -> "Synopsis":
+        """One parallel of a study, word under word. Its `frame` has a row for each place and side."""
+        from chat_db.studies.parallels.exhibits import one
+
+        with self.database.read() as connection:
+            return one(connection, study, number)
+
     def save_charts(self, result: Result, folder: str | Path | None = None) -> list[Path]:
         """Draws a result's charts as PNG and SVG, by default in the warehouse's `charts` folder."""
         from chat_db.outputs.charts import pictures
@@ -188,7 +196,7 @@ class Api:
     def export(
         self, source: str, path: str | Path | None = None, format: str | None = None, force: bool = False
     ) -> Export:
-        """Writes a study, a table or view, or a query as xlsx, csv, plain-csv, parquet or jsonl."""
+        """Writes a study, a table or view, or a query as xlsx, csv, plain-csv, parquet or jsonl; a synopsis as docx or tei."""
         self.catch_up()
         return export(self.database, source, _path(path), format, force)
 

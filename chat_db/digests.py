@@ -35,6 +35,13 @@ def method(kind: str = "") -> str:
     """Of all that turns tokens into the results of one kind of study, or of any kind."""
     from importlib.metadata import version
 
-    shared = SQL_FOLDER, "learners", "studies/core", "studies/authorship", "hebrew/affixes.py"
+    shared = (
+        SQL_FOLDER,
+        "learners",
+        "studies/core",
+        "studies/authorship",
+        "studies/reuse",
+        "hebrew/affixes.py",
+    )
     code = of_code(*shared) + of_code(f"studies/{kind}")
     return of_text(code + " ".join(map(version, LEARNING_LIBRARIES)))

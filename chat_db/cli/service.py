@@ -156,7 +156,9 @@ def export(
     ] = None,
     format: Annotated[
         str | None,
-        typer.Option(help="xlsx, csv (for Excel), plain-csv, parquet or jsonl.  [default: by the ending]"),
+        typer.Option(
+            help="xlsx, csv (for Excel), plain-csv, parquet or jsonl; docx or tei for a synopsis.  [default: by the ending]"
+        ),
     ] = None,
     force: Force = False,
 ) -> None:

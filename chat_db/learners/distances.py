@@ -8,6 +8,7 @@ from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import pdist, squareform
 
 DRAWS = 200
+FIRM = 0.7  # the support from which a branch is usually trusted
 
 
 def commonest(frequencies: sparse.csr_array, count: int, culling: float) -> np.ndarray:

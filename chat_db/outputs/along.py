@@ -26,7 +26,7 @@ def along(figure: Figure, chart: Along) -> None:
     _chances(chances, chart)
     for axis in rest:
         _words(axis, chart, length)
-    if passage_ticks(axes[-1], chart.passages, length):
+    if passage_ticks(axes[-1].xaxis, chart.passages, length):
         axes[-1].set_xlabel("Passage")
     else:
         axes[-1].xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from chat_db.files import file_stem
-from chat_db.outputs import along, landscapes, plots, rates
+from chat_db.outputs import along, landscapes, plots, rates, textual
 from chat_db.studies.core import exhibits
 from chat_db.studies.core.exhibits import Chart
 
@@ -25,6 +25,8 @@ DRAWERS: dict[type[Chart], Callable[[Figure, Any], None]] = {
     exhibits.Along: along.along,
     exhibits.Tree: landscapes.tree,
     exhibits.Map: landscapes.style_map,
+    exhibits.Dots: textual.dots,
+    exhibits.Unrooted: textual.unrooted,
 }
 
 STYLE: dict[Any, Any] = {

@@ -44,7 +44,7 @@ def export(
         else:
             content = _of_query(connection, source)
     path = path or Path(targets.file_name(content.name, formats.ENDINGS[format]))
-    write = _workbook if format == "xlsx" else _files
+    write = _one_file if format in ("xlsx", "docx", "tei") else _files
     rows = write(database, content, path, format, force)
     files = pl.DataFrame(rows, schema={"file": pl.String, "table": pl.String, "rows": pl.Int64}, orient="row")
     return Export(files, provenance.warnings(content.about))
@@ -103,12 +103,31 @@ def select(connection: Connection, query: str) -> duckdb.DuckDBPyRelation:
     return relation
 
 
-def _workbook(database: Database, content: Content, path: Path, format: str, force: bool) -> list[tuple]:
-    from chat_db.outputs import workbook
+def write_whole(content: Content, path: Path, format: str) -> list[tuple[str, int]]:
+    """Writes a workbook, a synopsis for Word or a TEI apparatus. Gives what is in it, with the number of rows."""
+    from chat_db.outputs import apparatus, word, workbook
+    from chat_db.studies.core import synopses
 
+    synopsis = synopses.of(content.tables) if content.is_study else None
+    shown = [("synopsis", synopsis.frame.n_unique(["section", "place"]))] if synopsis else []
+    if format == "xlsx":
+        workbook.write(content.tables, content.about, path, synopsis)
+        return shown + [(table, len(frame)) for table, frame in content.tables.items()]
+    if format == "docx" and synopsis:
+        word.write(synopsis, content.about, path)
+    elif format == "tei" and synopsis and "collations" in content.tables:
+        apparatus.write(content.tables["collations"], content.about, path)
+    else:
+        raise ChatDbError(
+            "Word takes the synopsis of a study by `collate` or `parallels`, and TEI that of `collate`. "
+            f"'{content.name}' has none: export it as xlsx, csv, parquet or jsonl."
+        )
+    return shown
+
+
+def _one_file(database: Database, content: Content, path: Path, format: str, force: bool) -> list[tuple]:
     with targets.writing(database, [path], force) as (draft,):
-        workbook.write(content.tables, content.about, draft)
-    return [(str(path), table, len(frame)) for table, frame in content.tables.items()]
+        return [(str(path), *each) for each in write_whole(content, draft, format)]
 
 
 def _files(database: Database, content: Content, path: Path, format: str, force: bool) -> list[tuple]:

@@ -11,6 +11,7 @@ from chat_db.outputs.provenance import About
 from chat_db.outputs.text import by_column, flat, for_json
 
 ENDINGS = {"xlsx": "xlsx", "csv": "csv", "plain-csv": "csv", "parquet": "parquet", "jsonl": "jsonl"}
+ENDINGS |= {"docx": "docx", "tei": "xml"}  # of a synopsis and of a collation, and not of tables
 
 # What Excel would run as a formula, or turn into a date, a time or a rounded number: 3:12, 2.10, 007, a
 # document_id. The apostrophe itself is here so that dropping one from a cell's start always undoes the guard.
@@ -20,14 +21,15 @@ _ENDANGERED = r"^(?:'|[\t\r\n]|\s*[-=+@＝＋－＠]|[0-9]{12,}$|0[0-9]+$|[0-9]+
 def choose(path: Path | None, format: str | None) -> str:
     """The format that is asked for, or else the one that the file's ending names."""
     ending = path.suffix.lower().removeprefix(".").replace("ndjson", "jsonl") if path else "xlsx"
+    ending = "tei" if ending == "xml" else ending
     if format is None and ending not in ENDINGS:
         raise ChatDbError(
-            f"Cannot tell the format of {path}. End it in .xlsx, .csv, .parquet or .jsonl, or give --format."
+            f"Cannot tell the format of {path}. End it in .xlsx, .csv, .parquet, .jsonl, .docx or .xml, or give --format."
         )
     chosen = (format or ending).lower()
     if chosen not in ENDINGS:
         raise ChatDbError(f"There is no format '{format}'. {did_you_mean(chosen, ENDINGS)}")
-    if path and ending in ENDINGS and ENDINGS[chosen] != ending:
+    if path and ending in ENDINGS and ENDINGS[chosen] != ENDINGS[ending]:
         raise ChatDbError(
             f"{path} would not open as {chosen}. End it in .{ENDINGS[chosen]}, or leave out --format."
         )
@@ -48,8 +50,10 @@ def write(name: str, frame: pl.DataFrame, about: About, path: Path, format: str)
         content = io.BytesIO()  # polars reports a full disk as a malformed file
         frame.write_parquet(content, metadata={"chat-db": json.dumps(about, ensure_ascii=False)})
         path.write_bytes(content.getbuffer())
-    else:
+    elif format == "jsonl":
         for_json(frame).write_ndjson(path)
+    else:
+        raise ChatDbError(f"A table cannot be written as {format}. Choose xlsx, csv, parquet or jsonl.")
 
 
 def _guarded(frame: pl.DataFrame) -> pl.DataFrame:

@@ -6,6 +6,7 @@ from itertools import cycle
 import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
@@ -207,13 +208,13 @@ def strips(figure: Figure, chart: Strips) -> None:
         )
         axis.set(xlim=(0.5, len(work) + 0.5), ylim=(len(names) - 0.4, -0.6))
         axis.set_title(short(work["work"][0], 70), loc="left")
-        if not passage_ticks(axis, work, len(work)):
+        if not passage_ticks(axis.xaxis, work, len(work)):
             axis.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         axis.tick_params(axis="y", length=0)
     axes[-1].set_xlabel("Passage, or else sample, along the work; a taller mark is surer")
 
 
-def passage_ticks(axis: Axes, work: pl.DataFrame, length: int) -> bool:
+def passage_ticks(axis: Axis, work: pl.DataFrame, length: int) -> bool:
     """As many of the passages as fit, each at its first place; False if there are none to show."""
     starts = work.drop_nulls("passage").filter(pl.col("passage").ne_missing(pl.col("passage").shift()))
     if len(starts) < 2:
@@ -222,5 +223,5 @@ def passage_ticks(axis: Axes, work: pl.DataFrame, length: int) -> bool:
     room, kept = length * (max(map(len, names)) + 3) / 110, [0]  # the axis is about 110 letters wide
     for at, place in enumerate(starts["place"]):
         kept += [at] * (place - starts["place"][kept[-1]] >= room and at > 0)
-    axis.set_xticks(starts["place"].gather(kept), [left_to_right(names[at]) for at in kept], fontsize=9)
+    axis.set_ticks(starts["place"].gather(kept), [left_to_right(names[at]) for at in kept], fontsize=9)
     return True

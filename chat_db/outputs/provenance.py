@@ -85,3 +85,10 @@ def _reached(connection: Connection, query: str) -> set[str]:
         waiting = [each for each in waiting if each not in found]
         text += " " + " ".join(definition for _, definition in found).lower()
     return set(re.findall(r"\w+", text))
+
+
+def lines(about: About) -> list[str]:
+    """What a document of one study says of itself."""
+    (run,) = about["runs"]
+    origin = f"Study '{run['study']}', run by chat-db at {run['ran_at']} with the fingerprint {run['fingerprint']}."
+    return [*(f"STALE: {each}" for each in warnings(about)), run["finding"], *run["notes"], origin]

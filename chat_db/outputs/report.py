@@ -12,12 +12,12 @@ from typing import Any
 from chat_db import templating
 from chat_db.errors import ChatDbError
 from chat_db.outputs import charts as drawing
-from chat_db.outputs import export, formats, history, targets, workbook
+from chat_db.outputs import export, formats, history, targets
 from chat_db.store import freshness
 from chat_db.store.database import Database
 from chat_db.store.freshness import SavedStudy
 from chat_db.studies.core import runs
-from chat_db.studies.core.exhibits import Chart, Exhibit
+from chat_db.studies.core.exhibits import Chart, Exhibit, Synopsis
 from chat_db.studies.core.runs import Result
 from chat_db.templating.cells import Links
 
@@ -46,6 +46,11 @@ class Section:
     def charts(self) -> list[Chart]:
         return [each for each in [*self.exhibits, self.history_chart] if isinstance(each, Chart)]
 
+    @property
+    def synopsis(self) -> tuple[int, Synopsis] | None:
+        """With its place among the exhibits."""
+        return next(((at, each) for at, each in enumerate(self.exhibits) if isinstance(each, Synopsis)), None)
+
     def recorded(self, column: str) -> dict[str, Any]:
         """The run's parameters or versions."""
         return json.loads(self.result.run[column]) if self.result else {}
@@ -57,7 +62,7 @@ class Section:
         return drawing.render(chart, format)[0]
 
     def download(self, table: Exhibit | None, format: str | None) -> tuple[str, bytes]:
-        """The name and the content of a file of one table, or without one of all the study's results."""
+        """The name and the content of a file of one exhibit, or without one of all the study's results."""
         name, format = self.saved.name, formats.choose(None, format if table else None)
         with self.database.read() as connection:
             content = export.of_study(connection, name)
@@ -65,11 +70,11 @@ class Section:
             raise ChatDbError("The study has been run again meanwhile. Go back and reload the page.")
         with tempfile.TemporaryDirectory(prefix="chat-db-") as folder:
             path = Path(folder, "download")
-            if table:
+            if table and not isinstance(table, Synopsis):
                 name = f"{name} {table.title}"
                 formats.write("table", table.frame, content.about | {"table": table.title}, path, format)
             else:
-                workbook.write(content.tables, content.about, path)
+                export.write_whole(content, path, format)
             name = f"STALE {name}" if self.saved.due else name
             return targets.file_name(name, formats.ENDINGS[format]), path.read_bytes()
 

@@ -1,10 +1,15 @@
-"""Tables for formats that have no lists or structs, or only text for a map's keys."""
+"""Tables for formats that have no lists or structs, or only text for a map's keys; and text that XML can hold."""
 
 import json
+import re
 from collections.abc import Callable
 from typing import Any
 
 import polars as pl
+
+
+def for_xml(text: str) -> str:
+    return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", text)
 
 
 def by_column(frame: pl.DataFrame, change: Callable[[pl.Series], pl.Series]) -> pl.DataFrame:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator
 from datetime import date, time
 from decimal import Decimal
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +18,14 @@ from xlsxwriter.worksheet import Worksheet
 from chat_db.errors import ChatDbError
 from chat_db.outputs import provenance
 from chat_db.outputs.text import flat
+from chat_db.studies.core.exhibits import Synopsis
+from chat_db.templating import partitur
 
 MAX_ROWS = 1_048_575
 MAX_COLUMNS = 16_384
 MAX_TEXT = 32_767
 MAX_DIGITS = 15
+_LACUNA = partitur.cell(None, partitur.LACUNA)
 
 
 class _Exact(float):
@@ -31,11 +35,15 @@ class _Exact(float):
         return repr(self)
 
 
-def write(tables: dict[str, pl.DataFrame], about: provenance.About, path: Path) -> None:
-    """A right-to-left sheet for each table, and the sheet `about`, at which a stale result opens."""
+def write(
+    tables: dict[str, pl.DataFrame], about: provenance.About, path: Path, synopsis: Synopsis | None = None
+) -> None:
+    """A right-to-left sheet for any synopsis and for each table, and the sheet `about`, at which a stale result opens."""
     tables = {name: _checked(flat(frame)) for name, frame in tables.items()}
     try:
         with xlsxwriter.Workbook(path, {"constant_memory": True, "use_zip64": True}) as book:
+            if synopsis:
+                _synopsis(book, synopsis.frame)
             for name, frame in tables.items():
                 _table(book, book.add_worksheet("table" if name == "about" else name[:31]), frame)
             _about(book, about)
@@ -71,6 +79,31 @@ def _table(book: xlsxwriter.Workbook, sheet: Worksheet, frame: pl.DataFrame) -> 
         for place, value in enumerate(values):
             if value is not None:
                 _cell(sheet, row, place, value, styles[place])
+
+
+def _synopsis(book: xlsxwriter.Workbook, frame: pl.DataFrame) -> None:
+    """A row for each place, a column for each text, and one that names the differences."""
+    sheet, texts = book.add_worksheet("synopsis"), frame["row"].unique(maintain_order=True).to_list()
+    plain = {"num_format": "@", "align": "right"}
+    styles: dict[str | None, Format] = {None: book.add_format(plain)}
+    for mark, look in partitur.LOOKS.items():
+        shade = {"bg_color": f"#{look.shade}"} if look.shade else {}
+        styles[mark] = book.add_format(plain | shade | {"bold": look.is_bold, "font_color": f"#{look.ink}"})
+    sheet.right_to_left()
+    sheet.freeze_panes(1, 0)
+    sheet.set_column(0, 0, min(max(map(len, frame["section"].unique())) + 3, 70))
+    sheet.set_column(2, len(texts) + 2, 15)
+    heading, row = book.add_format(plain | {"bold": True, "bottom": 1}), 0
+    for column, name in enumerate(["passage", "place", *texts, "differences"]):
+        _cell(sheet, 0, column, name, heading)
+    cells = frame.select("section", "place", "row", "reading", "difference").iter_rows()
+    for row, ((section, place), own) in enumerate(groupby(cells, lambda each: each[:2]), 1):
+        found = {each[2]: partitur.cell(*each[3:]) for each in own}
+        marks = ", ".join(sorted({mark for _, mark in found.values() if mark}))
+        line = [(section, None), (place, None), *(found.get(each, _LACUNA) for each in texts), (marks, None)]
+        for column, (value, mark) in enumerate(line):
+            _cell(sheet, row, column, value, styles[mark])
+    sheet.autofilter(0, 0, row, len(texts) + 2)
 
 
 def _number_format(kind: pl.DataType) -> str:

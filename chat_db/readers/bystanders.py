@@ -20,6 +20,7 @@ _OWN_START = {
     ".png": b"chat-db",
     ".svg": b"chat-db",
     ".toml": b"# Studies for chat-db",
+    ".docx": b'Id="chat-db"',
     ".duckdb": b"DUCK",
     ".csv": rb"(?s)\A[^\n]*document_id.*\b[1-9][0-9]{14}\b",  # from `sql` or the page, with nothing beside it
     ".json": rb'"exported_at"|"document_id": ?[1-9][0-9]{14}\b',

@@ -22,11 +22,12 @@ def parse(root: Element, options: ReadOptions) -> Book:
     documents: list[Document] = []
     expansions, omitted = [], Counter[str]()
     for witness in witnesses or [""]:
+        own = {"witness": apparatus.siglum(witness)} if witness else {}
         reader = RunningText(divisions, hands, apparatus, witness)
         chapters = reader.read(bodies)
         for chapter, text in zip(chapters, settle_spacing([each.text for each in chapters]), strict=True):
             expansions += [(len(documents), abbr, expan) for abbr, expan in chapter.pairs]
-            documents.append(Document(text, chapter.passage, {"witness": witness} if witness else {}))
+            documents.append(Document(chapter.with_losses(text), chapter.passage, dict(own)))
         omitted |= reader.omitted
     labels = {"witness": divisions.siglum} if divisions.siglum and not witnesses else {}
     notes = _notes(root, documents, divisions, omitted)

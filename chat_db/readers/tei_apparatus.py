@@ -17,6 +17,10 @@ class Apparatus:
             group.get(f"{XML}id"): [each.get(f"{XML}id", "") for each in group.iterdescendants("{*}witness")]
             for group in root.iter("{*}listWit", "{*}witness")
         }
+        self._printed = {
+            each.getparent().get(f"{XML}id"): each.text
+            for each in root.iterfind(".//{*}witness/{*}abbr[@type='siglum']")
+        }
         entries = (app for body in bodies for app in body.iter("{*}app") if self._is_inline(app))
         self._entries = {app: list(self._readings(app, [])) for app in entries}
         everything = [reading for readings in self._entries.values() for reading in readings]
@@ -31,6 +35,11 @@ class Apparatus:
         self.has_base_text = bool(lemmas) and not any(
             sum(bool(sigla) for _, sigla in each) > 1 for each in unedited
         )
+
+    def siglum(self, witness: str) -> str:
+        """As the list of witnesses prints it, since an id can hold no space or gershayim."""
+        printed = self._printed.get(witness)
+        return printed if printed and list(self._printed.values()).count(printed) == 1 else witness
 
     def _is_inline(self, app: Element) -> bool:
         if self._method in ("location-referenced", "double-end-point") and app.find(".//{*}lem") is None:

@@ -1,8 +1,10 @@
 """The running text of a TEI element as its first scribe left it."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
 
 from chat_db.readers.ocr import ASIDE
 from chat_db.readers.tei_apparatus import Apparatus
@@ -39,6 +41,9 @@ _PARTING = {"label", "fw", "head", "trailer", "pc", "gap", "space", "figure", "s
 _BREAKS = {"lb", "pb", "cb", "gb", "milestone"}
 _ONE_WORD = {"w", "abbr", "c", "am", "g", "orig", "sic", "subst", "expan"}
 _PREFIX = re.compile("ו[בדהכלמש]|[א-ת]")
+_LOSS = re.compile(
+    "^$|damag|lost|loss|illegib|lacun|missing|fade|torn|tear|hole|stain|eras|cut|trim", re.IGNORECASE
+)
 
 
 @dataclass
@@ -46,10 +51,27 @@ class Chapter:
     passage: str | None
     pieces: list[str] = field(default_factory=list)  # with their spacing still to settle
     pairs: list[tuple[str, str]] = field(default_factory=list)  # each abbreviation with its expansion
+    losses: list[int] = field(
+        default_factory=list
+    )  # the pieces before which some of the scribe's text is lost
 
     @property
     def text(self) -> str:
         return "".join(self.pieces)
+
+    def with_losses(self, settled: str) -> str:
+        """Its settled text, with an ellipsis after each word in or after which something is lost."""
+        if not self.losses or not (words := list(re.finditer(r"\S*[א-ת]\S*", settled))):
+            return settled
+        before = [0, *accumulate(map(_letters, self.pieces))]
+        ends = [0, *accumulate(_letters(word[0]) for word in words)]
+        after = sorted({min(bisect_left(ends, before[piece]), len(words)) for piece in self.losses})
+        cuts = [0, *(words[each - 1].end() if each else 0 for each in after), len(settled)]
+        return " … ".join(settled[start:end].strip(" ") for start, end in pairwise(cuts)).strip()
+
+
+def _letters(text: str) -> int:
+    return len(re.findall("[א-ת]", text))
 
 
 class RunningText:
@@ -89,6 +111,10 @@ class RunningText:
         self._chapters.append(self._chapter)
         self._pieces = self._chapter.pieces
 
+    def _lose(self) -> None:
+        if not self._is_pairing:
+            self._chapter.losses.append(len(self._pieces))
+
     @property
     def _is_silent(self) -> bool:
         return bool(self._silent_until) or self._is_lacking or not self._hands.is_first(self._hand)
@@ -107,6 +133,8 @@ class RunningText:
             return
         words = text.split()
         if self._is_silent:
+            if words and not self._silent_until:
+                self._lose()
             self.omitted["hand"] += 0 if self._hands.is_first(self._hand) else len(words)
             self._pieces.append("" if self._silent_until else " ")
             return
@@ -124,6 +152,11 @@ class RunningText:
     def _element(self, element: Element, in_word: bool) -> None:
         kind = name(element)
         self._follow_marks(element)
+        is_unread = kind in ("gap", "supplied") or (
+            kind == "unclear" and not _letters("".join(element.itertext()))
+        )
+        if is_unread and _LOSS.search(element.get("reason", "")) and not self._silent_until:
+            self._lose()
         if (left := self._what_it_leaves(element, in_word)) is not None:
             self._pieces.append(left)
             for inner in element.iterdescendants():
@@ -178,6 +211,7 @@ class RunningText:
             self._hand = shift(element) or self._hand
         if (breaks_off := self._apparatus.breaks_off(element, self._witness)) is not None:
             self._is_lacking = breaks_off
+            self._lose()
             self._pieces.append(" ")
         if passage := self._divisions.opened_by(element, self._division):
             self._open(passage)

@@ -30,12 +30,13 @@ def documents_of(connection: Connection, name: str) -> pl.DataFrame:
 
 def selection(connection: Connection, inputs: Inputs) -> str:
     """A query for the labels of the documents."""
-    conditions = [_WITNESSED if inputs.witnessed else "true"]
+    named = (f"select document_id from store.documents_named({literal(name)})" for name in inputs.named)
+    is_named = f"document_id in ({' union all '.join(named)})" if inputs.named else "false"
+    conditions = [f"({_WITNESSED} or {is_named})" if inputs.witnessed else "true"]
     if inputs.where:
         conditions.append(f"document_id in ({filters.documents(connection, inputs.where)})")
     if inputs.only_named:
-        named = (f"select document_id from store.documents_named({literal(name)})" for name in inputs.named)
-        conditions.append(f"document_id in ({' union all '.join(named)})")
+        conditions.append(is_named)
     return f"select * from store.labels where {' and '.join(conditions)}"
 
 
@@ -61,6 +62,9 @@ def of_texts(connection: Connection, inputs: Inputs) -> tuple[str, int, int]:
     except duckdb.Error as error:
         blamed = f"The filter `{inputs.where}` failed. " if inputs.where else ""
         raise ChatDbError(blamed + cause(error)) from error
+    if inputs.sourced:
+        everything = Inputs(labels=["author", "category"], families=inputs.families)
+        digest = digests.of_text(digest + of_texts(connection, everything)[0], len(digest))
     return digest, documents, words
 
 

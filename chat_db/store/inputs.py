@@ -11,4 +11,5 @@ class Inputs:
     labels: list[str] = field(default_factory=list)  # beyond work, witness and passage
     families: list[str] = field(default_factory=list)
     witnessed: bool = False  # only works with witnesses, and what could be a fragment of one
+    sourced: bool = False  # it reads the rest of the warehouse too, for the works that those quote
     models: str = ""  # a digest of any models that the user gave

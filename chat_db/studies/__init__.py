@@ -5,7 +5,18 @@ from importlib import import_module
 from chat_db.errors import ChatDbError, did_you_mean
 from chat_db.studies.core.study import Study
 
-KINDS = ["unmask", "classify", "triangulate", "scribes", "verify", "seams", "compare", "trend"]
+KINDS = [
+    "unmask",
+    "classify",
+    "triangulate",
+    "scribes",
+    "verify",
+    "seams",
+    "compare",
+    "trend",
+    "parallels",
+    "collate",
+]
 
 
 def study_class(kind: str) -> type[Study]:

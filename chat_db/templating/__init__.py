@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 
 import jinja2
 
-from chat_db.studies.core.exhibits import Chart
-from chat_db.templating import bidi
+from chat_db.studies.core.exhibits import Chart, Synopsis
+from chat_db.templating import bidi, partitur
 from chat_db.templating.cells import cells
 from chat_db.wording import counted
 
@@ -38,7 +38,10 @@ def equip(templates: jinja2.Environment) -> jinja2.Environment:
         "grouped": "{:,}".format,
     }
     templates.tests["chart"] = lambda exhibit: isinstance(exhibit, Chart)
-    templates.globals["cells"] = cells
+    templates.tests["synopsis"] = lambda exhibit: isinstance(exhibit, Synopsis)
+    templates.tests["hebrew"] = bidi.is_hebrew
+    templates.globals |= {"cells": cells, "partitur": partitur.passages, "looks": partitur.LOOKS}
+    templates.globals["with_pages"] = partitur.with_pages
     return templates
 
 

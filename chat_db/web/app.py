@@ -6,7 +6,15 @@ from werkzeug.exceptions import HTTPException
 
 from chat_db import templating
 from chat_db.errors import ChatDbError
-from chat_db.web import concordance, console_pages, guards, schedule_pages, study_pages, text_pages
+from chat_db.web import (
+    concordance,
+    console_pages,
+    guards,
+    parallel_pages,
+    schedule_pages,
+    study_pages,
+    text_pages,
+)
 from chat_db.web.site import PageLinks, Site, document_address
 
 KEPT_ARGUMENTS = {"name", "witness", "term", "level", "work", "at", "length", "page"}
@@ -26,7 +34,7 @@ def create_app(site: Site) -> Flask:
     }
     app.before_request(guards.check_request)
     app.after_request(guards.add_headers)
-    for module in (text_pages, concordance, study_pages, console_pages, schedule_pages):
+    for module in (text_pages, concordance, study_pages, parallel_pages, console_pages, schedule_pages):
         app.register_blueprint(module.pages)
 
     @app.get("/report.css")

@@ -1,10 +1,20 @@
 """Cuts a page out of a document's own text, with its points and punctuation."""
 
 import re
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+import polars as pl
 
 from chat_db.api import Api
 
 _OPENING = re.compile(r"(?<=\s)[^\s\w]+$")  # a bracket or quotation mark before a word
+
+
+class Piece(NamedTuple):
+    text: str
+    kinds: set[str]  # of the parallels that it lies in
+    note: int | None  # the number of the parallels that end with it
 
 
 class Text:
@@ -20,18 +30,35 @@ class Text:
     def __len__(self) -> int:
         return len(self._begins)
 
-    def page(self, first: int, size: int, hit: int | None = None, length: int = 1) -> tuple[str, str, str]:
-        """The text of `size` tokens from position `first`: before the hit, the hit, and after it."""
-        if hit is None or not first <= hit < min(first + size, len(self) + 1):
-            return self.text[self._boundary(first) : self._boundary(first + size)].strip(), "", ""
-        last = min(hit + max(length, 1) - 1, len(self), first + 2 * size)
-        begin, end = self._begins[hit - 1], self._ends[last - 1]
-        stop = self._boundary(max(first + size, last + 1))
-        return (
-            self.text[self._boundary(first) : begin].lstrip(),
-            self.text[begin:end],
-            self.text[end:stop].rstrip(),
-        )
+    def page(
+        self, first: int, size: int, hit: int | None, length: int, parallels: pl.DataFrame
+    ) -> list[tuple[bool, list[Piece]]]:
+        """The text of `size` tokens from position `first`, before, in and after the hit; cut at the ends of parallels."""
+        stop, marks = first + size, parallels.select("position", "last_position", "kind").rows()
+        if hit is not None and first <= hit < min(stop, len(self) + 1):
+            last = min(hit + max(length, 1) - 1, len(self), first + 2 * size)
+            stop, marks = max(stop, last + 1), [*marks, (hit, last, "hit")]
+        start, end = self._boundary(first), len(self.text[: self._boundary(stop)].rstrip())
+        spans = [
+            (max(self._begins[one - 1], start), min(self._ends[other - 1], end), kind)
+            for one, other, kind in marks
+        ]
+        notes = {
+            self._ends[last - 1]: note for note, last in parallels.select("note", "note_position").rows()
+        }
+        cuts = sorted({start, end, *notes, *(each for span in spans for each in span[:2])})
+        pieces = [
+            Piece(
+                self.text[one:other],
+                {kind for low, high, kind in spans if low <= one < high},
+                notes.get(other),
+            )
+            for one, other in pairwise(cuts)
+        ]
+        return [
+            (is_hit, [each._replace(kinds=each.kinds - {"hit"}) for each in own])
+            for is_hit, own in groupby(pieces, lambda each: "hit" in each.kinds)
+        ]
 
     def _boundary(self, position: int) -> int:
         """Where the text is cut before a token."""

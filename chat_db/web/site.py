@@ -72,9 +72,12 @@ class PageLinks(Links):
         if column in ("document_id", "other_document_id") and isinstance(value, int) and value > 0:
             position = row.get(column.replace("document_id", "position"))
             length = len(row["hit"].split()) if isinstance(row.get("hit"), str) else None
-            if isinstance(position, int) and isinstance(row.get("last_position"), int):
-                length = row["last_position"] - position + 1
+            last = row.get(column.replace("document_id", "last_position"))
+            if isinstance(position, int) and isinstance(last, int):
+                length = last - position + 1
             return document_address(value, position if isinstance(position, int) else None, length)
+        if column == "parallel" and isinstance(value, int) and isinstance(row.get("run_id"), int):
+            return url_for("synopses.parallel", run=row["run_id"], number=value)
         if column == "passage" and isinstance(row.get("document_id"), int):
             return self.of("document_id", row["document_id"], row, family)
         level = {"form": "form", "word": "word", "collocate": "word", "stem": "stem"}.get(column)

@@ -21,7 +21,7 @@ def _section(warehouse: Api, stamp: object, name: str) -> "Section":
     return warehouse.section(name)
 
 
-def _asked_section() -> "Section":
+def asked_section() -> "Section":
     """The study that the address names. An address with a run never gives the figures of another."""
     section = _section(site().warehouse, site().warehouse.stamp(), request.args["name"])
     if request.args.get("run", section.saved.run_id, type=int) != section.saved.run_id:
@@ -38,7 +38,7 @@ def studies() -> str:
 @pages.get("/study")
 def study() -> str:
     return render_results(
-        "study.html", section=_asked_section(), chart_address=_chart_address, downloads=_download_address
+        "study.html", section=asked_section(), chart_address=_chart_address, downloads=download_address
     )
 
 
@@ -48,7 +48,7 @@ def _chart_address(section: "Section", chart: "Chart", format: str) -> str:
     )
 
 
-def _download_address(section: "Section", table: int | None = None, format: str | None = None) -> str:
+def download_address(section: "Section", table: int | None = None, format: str | None = None) -> str:
     return url_for(".download", name=section.saved.name, run=section.saved.run_id, table=table, format=format)
 
 
@@ -61,7 +61,7 @@ def _picture(section: "Section", name: str, format: str) -> bytes:
 @pages.get("/chart.<any(svg, png):format>")
 def chart(format: str) -> Response:
     media_type = "image/svg+xml" if format == "svg" else "image/png"
-    response = Response(_picture(_asked_section(), request.args["chart"], format), mimetype=media_type)
+    response = Response(_picture(asked_section(), request.args["chart"], format), mimetype=media_type)
     response.headers["Content-Security-Policy"] = (
         "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
     )
@@ -71,7 +71,7 @@ def chart(format: str) -> Response:
 @pages.get("/study/download")
 def download() -> Response:
     """One table of the report, or without `table` all the study's results."""
-    section, place = _asked_section(), request.args.get("table", type=int)
+    section, place = asked_section(), request.args.get("table", type=int)
     table = None if place is None else dict(enumerate(section.exhibits)).get(place) or abort(404)
     name, content = section.download(table, request.args.get("format"))
     return send_file(io.BytesIO(content), as_attachment=True, download_name=name)

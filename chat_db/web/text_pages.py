@@ -7,6 +7,7 @@ from flask import Blueprint, abort, render_template, request
 
 from chat_db.api import Api
 from chat_db.errors import did_you_mean
+from chat_db.web import marks
 from chat_db.web.reader import Text
 from chat_db.web.site import Pages, site
 
@@ -67,7 +68,7 @@ def document(document_id: int) -> str:
     labels = related.filter(document_id=document_id).row(0, named=True)
     same_witness = pl.col("witness").eq_missing(labels["witness"])
     neighbours = dict(related.filter(same_witness).select("ordinal", "document_id").iter_rows())
-    parallels = related.filter(
+    witnesses = related.filter(
         ~same_witness,
         pl.col("witness").is_not_null(),
         pl.col("passage") == pl.lit(labels["passage"], pl.String),
@@ -75,13 +76,18 @@ def document(document_id: int) -> str:
     text = _text(warehouse, warehouse.stamp(), document_id)
     hit = request.args.get("at", type=int)
     paging = Pages.asked(WORDS_A_PAGE, len(text), default=((hit or 1) - 1) // WORDS_A_PAGE + 1)
+    parallels = marks.on_page(warehouse, document_id, paging.offset + 1, paging.offset + paging.size)
     return render_template(
         "document.html",
         labels=labels,
         facts={name: value for name, value in labels.items() if name not in BUILT_IN},
         earlier=neighbours.get(labels["ordinal"] - 1),
         later=neighbours.get(labels["ordinal"] + 1),
-        parallels=parallels.to_dicts(),
-        pieces=text.page(paging.offset + 1, paging.size, hit, request.args.get("length", 1, type=int)),
+        witnesses=witnesses.to_dicts(),
+        notes=parallels.sort("note", "kind", -pl.col("words")).partition_by("note"),
+        stale=marks.stale_studies(warehouse),
+        pieces=text.page(
+            paging.offset + 1, paging.size, hit, request.args.get("length", 1, type=int), parallels
+        ),
         paging=paging,
     )

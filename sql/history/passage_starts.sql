@@ -1,4 +1,4 @@
--- One row per run and passage of the work that `seams` read.
+-- One row per run and passage of a work that its charts run along.
 -- @run_id The run (see runs).
 -- @work The work, or the part of it that was named.
 -- @passage The passage.

@@ -1,4 +1,4 @@
--- One row per run, pair of works and run of words that they share word for word (the hundred longest).
+-- One row per run, pair of works and direct parallel between them (the hundred longest).
 -- @run_id The run (see runs).
 -- @work The first work.
 -- @document_id Its document.
@@ -8,8 +8,8 @@
 -- @other_document_id Its document.
 -- @other_passage Its passage.
 -- @other_position The token at which it starts there.
--- @words Its length in words.
--- @text Its words.
+-- @words Number of words that both have.
+-- @text Its words in the first work.
 create table history.shared_text (
     run_id integer not null,
     work varchar not null,

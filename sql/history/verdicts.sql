@@ -8,7 +8,7 @@
 -- @questioned_words Words of the questioned work that were weighed, without quotations and shared text.
 -- @candidate_words The same for the candidate.
 -- @impostors The warehouse's works of the pair's genre and school that it was measured against, by their weights.
--- @shared_text The share of one text that is word for word in the other; the larger of the two shares.
+-- @shared_text The share of one text that lies in parallels with the other; the larger of the two shares.
 -- @caution Why the answer is less sure than it could be, or why the pair was not judged.
 create table history.verdicts (
     run_id integer not null,

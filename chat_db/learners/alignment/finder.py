@@ -41,7 +41,7 @@ class Text:
     def weights(self) -> np.ndarray:
         """What a shared word tells: 1 if it is common, up to 3 if it is rare, and 1 more outside a stock pair."""
         size = max(len(self.keys), SMALL_TEXT)
-        alone = 1 + sum(np.bincount(self.keys) < limit * size for limit in RATES)
+        alone = 1 + np.less.outer(np.bincount(self.keys), np.multiply(RATES, size)).sum(axis=1)
         pairs = (np.roll(self.keys, 1) * np.int32(40_503) + self.keys) & (2 ** (size.bit_length() + 1) - 1)
         is_free = np.bincount(pairs) <= max(STOCK_PAIR * size, 4)
         return alone.astype(np.int8)[self.keys] + is_free[pairs]
@@ -51,6 +51,9 @@ class Text:
 class Parallels:
     boxes: np.ndarray
     words: np.ndarray  # that both sides have, in the same order
+
+    def __getitem__(self, rows: np.ndarray) -> "Parallels":
+        return Parallels(self.boxes[:, :, rows], self.words[rows])
 
     @property
     def similarity(self) -> np.ndarray:

@@ -28,8 +28,13 @@ def as_spans(tokens: pl.DataFrame) -> pl.DataFrame:
     return runs.agg(pl.col("unit", "document_id").first(), **ends).drop("span")
 
 
+def hashes(words: pl.Series) -> pl.Series:
+    """The same on every machine."""
+    return pl.Series("hash", [xxhash.xxh3_64_intdigest(each.encode()) for each in words], pl.UInt64)
+
+
 def hashed_words(corpus: Corpus, texts: pl.DataFrame) -> pl.DataFrame:
-    """The words of some spans in reading order, each with a `hash` that is the same on every machine."""
+    """The words of some spans in reading order, each with its `hash`."""
     query = f"""
         select unit, words.document_id, position, part, word
         from words inner join store.listed_spans({SPANS}) as chosen
@@ -38,10 +43,11 @@ def hashed_words(corpus: Corpus, texts: pl.DataFrame) -> pl.DataFrame:
     """
     words = corpus.query(query, texts)
     distinct = words.select(pl.col("word").unique())
-    hashes = pl.Series(
-        "hash", [xxhash.xxh3_64_intdigest(each.encode()) for each in distinct["word"]], pl.UInt64
+    words = (
+        words.join(distinct.with_columns(hashes(distinct["word"])), "word")
+        .drop("word")
+        .sort("position", "part")
     )
-    words = words.join(distinct.with_columns(hashes), "word").drop("word").sort("position", "part")
     order = texts.select("unit", "document_id").unique(maintain_order=True)
     return order.join(words, ["unit", "document_id"], maintain_order="left_right")
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from chat_db.learners.distances import ward_tree
+from chat_db.learners.distances import FIRM, ward_tree
 from chat_db.studies.compare import DELTAS, Compare
-from chat_db.studies.compare.run import FIRM, MAX_LEAVES, neighbours
+from chat_db.studies.compare.run import MAX_LEAVES, neighbours
 from chat_db.studies.core.exhibits import Exhibit, Map, Table, Tree
 from chat_db.studies.core.findings import Tables, metric
 

@@ -4,7 +4,15 @@ import numpy as np
 import polars as pl
 
 from chat_db.errors import ChatDbError
-from chat_db.learners.distances import branches, classical_scaling, commonest, distances, supports, ward_tree
+from chat_db.learners.distances import (
+    FIRM,
+    branches,
+    classical_scaling,
+    commonest,
+    distances,
+    supports,
+    ward_tree,
+)
 from chat_db.studies.compare import DELTAS, Compare
 from chat_db.studies.core.corpus import WHOLE, Corpus, lengths, spans
 from chat_db.studies.core.findings import Findings, Tables
@@ -15,7 +23,6 @@ STEADY_WORDS = 2000
 MAX_WORKS = 2000
 MAX_LEAVES = 150
 RANGES = 5
-FIRM = 0.7  # the support from which a branch is usually trusted
 
 
 def run(study: Compare, corpus: Corpus, findings: Findings) -> None:

@@ -1,4 +1,4 @@
-"""A study's way to the warehouse: its documents, their samples by features, and the runs that they share."""
+"""A study's way to the warehouse: its documents, and their samples by features."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -120,8 +120,11 @@ class Corpus:
             self.notes.append(f"The rest of {work} was left out. To compare with it, name it as a part too.")
         self.documents = self.documents.filter(~left_out).with_columns(work=pl.coalesce(named, "work"))
 
-    def one_witness_each(self, only: str | None = None) -> pl.DataFrame:
-        """The documents, with only the longest witness of each work or of one, so that no text counts twice."""
+    def one_witness_each(self, only: str | None = None, completed: bool = False) -> pl.DataFrame:
+        """The documents, with only the longest witness of each work or of one, so that no text counts twice.
+
+        If it is to be completed, the passages that it lacks follow it, each from the witness that has most of it.
+        """
         sizes = (
             (self.documents.filter(work=only) if only else self.documents)
             .group_by("work", "witness")
@@ -134,7 +137,17 @@ class Corpus:
         if chosen := listing([f"{name or 'the unnamed one'} of {work}" for work, name, _ in several.rows()]):
             self.notes.append(f"Of several witnesses the longest is used: {chosen}. --where chooses another.")
         keys = ["work", "witness"]
-        return self.documents.join(longest, on=keys, how="semi", nulls_equal=True, maintain_order="left")
+        own = self.documents.join(longest, on=keys, how="semi", nulls_equal=True, maintain_order="left")
+        if not completed:
+            return own
+        passage, labelled = ["work", "passage"], own.drop_nulls("passage")
+        lacking = (
+            self.documents.drop_nulls("passage")
+            .join(labelled, "work", "semi", maintain_order="left")
+            .join(labelled.filter(pl.col("length") > 0), passage, "anti", maintain_order="left")
+            .filter(pl.col("length").rank("ordinal", descending=True).over(passage) == 1)
+        )
+        return pl.concat([own, lacking]).sort("work", maintain_order=True)
 
     def long_enough(self, needed: int, required: list[str], task: str) -> pl.DataFrame:
         """One witness of each work that has so many words. A shorter is noted, or refused if it is required."""

@@ -104,4 +104,31 @@ class Map(Chart):
     legend: str = ""
 
 
-Exhibit = Table | Chart
+@dataclass(frozen=True)
+class Unrooted(Chart):
+    """A tree without a root. Columns: witnesses (those on one side), length, support; one row per branch."""
+
+    firm: float = 0  # a branch with less support is drawn faintly
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dots(Chart):
+    """Stretches by their places in two works. Columns: x, y, width, height, words, kind."""
+
+    works: list[str]
+    lengths: list[int]
+    passages: list[pl.DataFrame]  # passage, place
+
+
+@dataclass(frozen=True)
+class Synopsis:
+    """Texts word under word, in reading order. A row without a cell at a place has a lacuna there.
+
+    Columns: section, place, row, label, reading, difference, document_id, position.
+    """
+
+    title: str
+    frame: pl.DataFrame
+
+
+Exhibit = Table | Chart | Synopsis

@@ -59,7 +59,7 @@ class Running:
 
     def places(self, found: Parallels, *labels: str) -> pl.DataFrame:
         """A row for each parallel. The columns of its later side start with other_."""
-        columns = {}
+        columns: dict[str, pl.Series | np.ndarray] = {}
         for side, name in enumerate(["", "other_"]):
             first, last = found.boxes[:, side]
             own = self.spans.select(*labels, "document_id")[self.text.spans[first]]

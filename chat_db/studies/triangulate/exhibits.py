@@ -51,4 +51,4 @@ def exhibits(study: Triangulate, tables: Tables) -> Iterator[Exhibit]:
     longest = tables["shared_text"].sort("words", descending=True, maintain_order=True).head(20)
     opening = pl.col("text").str.split(" ").list.head(10).list.join(" ")
     longest = longest.select("work", "other_work", "words", opening=opening)
-    yield Table("The longest runs that two works share word for word", longest, rows_in_terminal=5)
+    yield Table("The longest direct parallels between two works", longest, rows_in_terminal=5)

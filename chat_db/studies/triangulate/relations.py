@@ -8,14 +8,18 @@ import polars as pl
 from chat_db.learners.preparation import Vocabulary
 from chat_db.learners.triangle import angles
 from chat_db.learners.unmasking import unmask
-from chat_db.studies.core.corpus import SPANS, Corpus, id_list, spans
+from chat_db.studies.core import copies
+from chat_db.studies.core.corpus import Corpus, id_list, spans
 from chat_db.studies.core.curves import MAX_SAMPLES, add_curve, sides
 from chat_db.studies.core.findings import Findings
+from chat_db.studies.core.running import both_ways
+from chat_db.studies.core.synopses import DIRECT
+from chat_db.studies.reuse import ranks, search
 from chat_db.studies.triangulate import SURVIVES, Triangulate
 from chat_db.wording import listing
 
 TOP = 200  # features of each family
-MIN_SHARED = 8  # words in a row
+MIN_SHARED = 8  # words of a parallel
 SHOWN_SHARED = 100
 
 
@@ -55,14 +59,19 @@ def of_text(corpus: Corpus, documents: pl.DataFrame, findings: Findings) -> None
     for work, share in sorted(languages.rows()):
         findings.measure("aramaic_share", work, share)
         findings.measure("hebrew_share", work, 1 - share)
-    runs = corpus.query(f"from alignments({SPANS}, min_words := {MIN_SHARED})", spans(documents, "work"))
-    runs = runs.join(places, on="document_id").join(
-        places.select(pl.all().name.prefix("other_")), on="other_document_id"
+    texts = search.ranked(documents, ranks.of(corpus, documents, []))
+    found = search.parallels(corpus, texts, MIN_SHARED)
+    shared, direct = (
+        search.shared_words(found, documents),
+        both_ways(found.filter(kind=DIRECT)).sort("parallel"),
     )
-    runs = runs.sort(-pl.col("words"), "document_id", "position", "other_document_id", "other_position")
     for first, second in combinations(places["work"].unique().sort(), 2):
-        own = runs.filter(work=first, other_work=second)
-        covered = own.select("document_id", at=pl.int_ranges("position", pl.col("last_position") + 1))
-        findings.measure("shared_words", f"{first} / {second}", covered.explode("at").drop_nulls().n_unique())
-        shown = own.unique("text", keep="first", maintain_order=True).head(SHOWN_SHARED)
-        findings.add("shared_text", shown.drop("unit", "other_unit", "last_position", "other_last_position"))
+        findings.measure(
+            "shared_words", f"{first} / {second}", shared.filter(work=first, other_work=second)["words"].sum()
+        )
+        own = direct.filter(work=first, other_work=second).head(SHOWN_SHARED)
+        stretches = copies.by_span(corpus.connection, own.rename({"position": "first_position"}))
+        text = pl.Series([" ".join(token.word for token in each) for each in stretches], dtype=pl.String)
+        findings.add(
+            "shared_text", own.select(r"^(other_)?(work|document_id|passage|position)$", "words"), text=text
+        )

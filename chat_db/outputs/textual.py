@@ -1,0 +1,123 @@
+"""Draws where two works run parallel, and the unrooted tree of witnesses."""
+
+import numpy as np
+import polars as pl
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+
+from chat_db.outputs.plots import DARK_GREY, GREY, PALETTE, left_to_right, passage_ticks, short
+from chat_db.studies.core.exhibits import Dots, Unrooted
+from chat_db.studies.core.synopses import DIRECT, FORMULA, QUOTATION
+
+LOOKS = {
+    FORMULA: ("stock formula", GREY, "s"),
+    QUOTATION: ("both quote a source", PALETTE[4], "^"),
+    DIRECT: ("direct", PALETTE[0], "o"),
+}
+AS_PICTURE = 3000  # dots, beyond which an SVG holds them as one picture
+
+
+def _area(words: np.ndarray | int) -> np.ndarray:
+    return np.clip(np.power(words, 1.3) / 3, 2, 130)
+
+
+def dots(figure: Figure, chart: Dots) -> None:
+    figure.set_size_inches(10, 8.6)
+    axis, marks = figure.subplots(), []
+    for kind, (name, colour, shape) in LOOKS.items():
+        if len(own := chart.frame.filter(kind=kind)):
+            starts, sizes = own.select("x", "y").to_numpy(), own.select("width", "height").to_numpy()
+            style = {"color": colour, "rasterized": len(chart.frame) > AS_PICTURE}
+            middles = (starts + sizes / 2).T
+            axis.scatter(
+                *middles, _area(own["words"].to_numpy()), marker=shape, alpha=0.65, linewidth=0, **style
+            )
+            is_long = (sizes / chart.lengths).max(axis=1) > 0.005
+            axis.add_collection(
+                LineCollection(list(np.stack([starts, starts + sizes], axis=1)[is_long]), **style)
+            )
+            marks.insert(
+                0, Line2D([], [], color=colour, marker=shape, linestyle="", label=f"{name}: {len(own):,}")
+            )
+    for words in (10, 50):
+        size = float(np.sqrt(_area(words)))
+        marks.append(
+            Line2D([], [], color=DARK_GREY, marker="o", markersize=size, mew=0, ls="", label=f"{words} words")
+        )
+    for side, work, length, passages in zip(
+        (axis.xaxis, axis.yaxis), chart.works, chart.lengths, chart.passages, strict=True
+    ):
+        has_passages = passage_ticks(side, passages, length)
+        side.set_label_text(
+            left_to_right(f"{short(work, 60)}\u200e, by {'passage' if has_passages else 'word'}")
+        )
+        if not has_passages:
+            side.set_major_locator(MaxNLocator(integer=True))
+            side.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    axis.set(xlim=(0, chart.lengths[0]), ylim=(0, chart.lengths[1]))
+    axis.grid()
+    figure.legend(handles=marks, loc="outside lower center", ncols=5, fontsize=9)
+
+
+def _equal_angles(
+    branches: pl.DataFrame,
+) -> list[tuple[frozenset[str], np.ndarray, np.ndarray, float, float | None]]:
+    """Each branch's leaves, ends, direction and support. A branch has a share of the circle for each of its leaves."""
+    leaves = frozenset(branches["witnesses"].explode())
+    sides = {frozenset(names): (length, support) for names, length, support in branches.rows()}
+    # Smaller sides are nested or apart, so the tree can be drawn outwards from its middle.
+    order, drawn = sorted(sides, key=lambda side: (-len(side), sorted(side))), []
+    spots, free = {leaves: np.zeros(2)}, {leaves: 0.3}
+    for side in order:
+        parent = min((each for each in spots if side < each), key=len)
+        wedge = 2 * np.pi * len(side) / len(leaves)
+        free[side], angle = free[parent], free[parent] + wedge / 2
+        free[parent] += wedge
+        spots[side] = spots[parent] + sides[side][0] * np.array([np.cos(angle), np.sin(angle)])
+        drawn.append((side, spots[parent], spots[side], angle, sides[side][1]))
+    return drawn
+
+
+def unrooted(figure: Figure, chart: Unrooted) -> None:
+    drawn = _equal_angles(chart.frame)
+    is_crowded = len(drawn) > 30
+    figure.set_size_inches((11, 10) if is_crowded else (8.5, 6.5))
+    axis = figure.subplots()
+    for side, start, end, angle, support in drawn:
+        is_faint, way = support is not None and support < chart.firm, np.array([np.cos(angle), np.sin(angle)])
+        axis.plot(*np.transpose([start, end]), color=DARK_GREY, linestyle=(0, (2, 2)) if is_faint else "-")
+        if support is not None:
+            box = {"boxstyle": "round,pad=0.15", "facecolor": "white", "linewidth": 0, "alpha": 0.8}
+            axis.annotate(
+                f"{support:.0%}", (start + end) / 2, 13 * way[::-1] * [-1, 1], textcoords="offset points",
+                ha="center", va="center", fontsize=8.5, color=PALETTE[1], bbox=box,
+            )  # fmt: skip
+            continue
+        axis.plot(*end, "o", color=PALETTE[0])
+        axis.annotate(
+            left_to_right(short(min(side))), tuple(end), 8 * way, textcoords="offset points",
+            ha="left" if way[0] >= 0 else "right", va="center", rotation_mode="anchor",
+            rotation=((np.degrees(angle) + 90) % 180 - 90) * is_crowded, fontsize=9 if is_crowded else 11,
+        )  # fmt: skip
+    ends = np.array([each[2] for each in drawn])
+    reach = max(np.ptp(ends, axis=0).max(), 0.004)
+    scale = 10 ** np.floor(np.log10(reach / 3))
+    left, bottom = ends[:, 0].min(), ends[:, 1].min() - reach / 8
+    axis.plot([left, left + scale], [bottom] * 2, color="black", marker="|")
+    axis.annotate(
+        f"one variant in {1 / scale:,.0f} places",
+        (left + scale, bottom),
+        (8, 0),
+        textcoords="offset points",
+        va="center",
+        fontsize=9,
+    )
+    axis.set_aspect("equal", "datalim")
+    axis.margins(0.12)
+    axis.axis("off")
+    figure.supxlabel(
+        f"A percentage is the branch's support, and under {chart.firm:.0%} it is dashed. The tree has no root.",
+        fontsize=9,
+    )
