@@ -196,7 +196,10 @@ class Api:
     def export(
         self, source: str, path: str | Path | None = None, format: str | None = None, force: bool = False
     ) -> Export:
-        """Writes a study, a table or view, or a query as xlsx, csv, plain-csv, parquet or jsonl; a synopsis as docx or tei."""
+        """Writes a study, a table or view, or a query as xlsx, csv, plain-csv, parquet or jsonl.
+
+        The synopsis of `collate` or `parallels` can be docx, and a collation tei.
+        """
         self.catch_up()
         return export(self.database, source, _path(path), format, force)
 

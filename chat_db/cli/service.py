@@ -157,7 +157,8 @@ def export(
     format: Annotated[
         str | None,
         typer.Option(
-            help="xlsx, csv (for Excel), plain-csv, parquet or jsonl; docx or tei for a synopsis.  [default: by the ending]"
+            help="xlsx, csv (for Excel), plain-csv, parquet or jsonl; "
+            "docx or tei for a synopsis.  [default: by the ending]"
         ),
     ] = None,
     force: Force = False,

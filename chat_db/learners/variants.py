@@ -1,26 +1,14 @@
-"""Which forms are spellings of one another: by their letters, and by standing opposite in aligned witnesses."""
+"""What aligned witnesses show of spelling: which words are one, and which letters vary."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable
-from difflib import SequenceMatcher
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from scipy import sparse
 
 MIN_PAIRINGS = 2
-MIN_SHARE = 0.5  # pairings per occurrence: לא and לו are swapped now and then, but they are no variants
-_MEDIAL = str.maketrans("ךםןףץס", "כננפצש")  # final mem and nun alternate, as do samekh and sin
-
-
-def _skeleton(word: str) -> str:
-    letters = word.translate(_MEDIAL)
-    return letters[0] + re.sub("[אהוי]", "", letters[1:])
-
-
-def could_be_variants(one: str, other: str) -> bool:
-    """Whether the two differ in vowel letters only, or one is the other cut short."""
-    for short, full in ((one, other), (other, one)):
-        if short.endswith("'") and full.translate(_MEDIAL).startswith(short[:-1].translate(_MEDIAL)):
-            return True
-    return _skeleton(one) == _skeleton(other)
+MIN_SHARE = 0.5  # pairings per occurrence: חדש and חודש stand opposite now and then, but they are two words
+RUNS = range(1, 5)  # letters, with the start and the end of the word as one each
 
 
 def headwords(pairs: Counter[tuple[str, str]], words: Iterable[str]) -> dict[str, str]:
@@ -71,12 +59,26 @@ HABITS = {
 }
 
 
-def real_differences(one: list[str], other: list[str]) -> int:
-    """The words that one copy of a text adds, drops or changes against another, spelling aside."""
-    matcher = SequenceMatcher(None, list(map(_skeleton, one)), list(map(_skeleton, other)), autojunk=False)
-    count = 0
-    for tag, start, end, other_start, other_end in matcher.get_opcodes():
-        own, theirs = one[start:end], other[other_start:other_end]
-        if tag != "equal" and _skeleton("".join(own) or " ") != _skeleton("".join(theirs) or " "):
-            count += max(len(own), len(theirs)) - sum(map(could_be_variants, own, theirs))
-    return count
+def letter_runs(forms: Sequence[str]) -> tuple[sparse.csr_array, list[str]]:
+    """Forms by the runs of letters in them. A run is named as it is searched for: ני*, *יי*, *ין."""
+    names: dict[str, int] = {}
+    cells = []
+    for row, form in enumerate(forms):
+        marked = f" {form} "
+        runs = {marked[start : start + size] for size in RUNS for start in range(len(marked) - size + 1)} - {
+            " "
+        }
+        for run in sorted(runs - {marked}):
+            name = f"*{run}*".replace("* ", "").replace(" *", "")
+            cells.append((row, names.setdefault(name, len(names))))
+    places = np.array(cells, int).reshape(-1, 2).T
+    return sparse.csr_array((np.ones(len(cells)), tuple(places)), shape=(len(forms), len(names))), list(names)
+
+
+def unsteadiness(runs: sparse.csr_array, opposite: sparse.csr_array) -> np.ndarray:
+    """For each run, how often another copy lacks it in the same word.
+
+    `opposite` counts each form with each that stands opposite it. Its last column is for no form.
+    """
+    met = opposite.sum(axis=1) @ runs
+    return (met - ((opposite[:, :-1] @ runs) * runs).sum(axis=0)) / np.maximum(met, 1)

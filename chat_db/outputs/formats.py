@@ -24,7 +24,8 @@ def choose(path: Path | None, format: str | None) -> str:
     ending = "tei" if ending == "xml" else ending
     if format is None and ending not in ENDINGS:
         raise ChatDbError(
-            f"Cannot tell the format of {path}. End it in .xlsx, .csv, .parquet, .jsonl, .docx or .xml, or give --format."
+            f"Cannot tell the format of {path}. End it in .xlsx, .csv, .parquet, .jsonl, .docx or .xml, "
+            "or give --format."
         )
     chosen = (format or ending).lower()
     if chosen not in ENDINGS:

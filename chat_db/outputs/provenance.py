@@ -91,4 +91,9 @@ def lines(about: About) -> list[str]:
     """What a document of one study says of itself."""
     (run,) = about["runs"]
     origin = f"Study '{run['study']}', run by chat-db at {run['ran_at']} with the fingerprint {run['fingerprint']}."
-    return [*(f"STALE: {each}" for each in warnings(about)), run["finding"], *run["notes"], origin]
+    return [
+        *(f"STALE: {each}" for each in warnings(about)),
+        *run["finding"].splitlines(),
+        *run["notes"],
+        origin,
+    ]

@@ -1,5 +1,7 @@
 """Draws where two works run parallel, and the unrooted tree of witnesses."""
 
+from typing import Any
+
 import numpy as np
 import polars as pl
 from matplotlib.collections import LineCollection
@@ -11,7 +13,7 @@ from chat_db.outputs.plots import DARK_GREY, GREY, PALETTE, left_to_right, passa
 from chat_db.studies.core.exhibits import Dots, Unrooted
 from chat_db.studies.core.synopses import DIRECT, FORMULA, QUOTATION
 
-LOOKS = {
+LOOKS: dict[str, tuple[str, str, Any]] = {
     FORMULA: ("stock formula", GREY, "s"),
     QUOTATION: ("both quote a source", PALETTE[4], "^"),
     DIRECT: ("direct", PALETTE[0], "o"),
@@ -20,20 +22,18 @@ AS_PICTURE = 3000  # dots, beyond which an SVG holds them as one picture
 
 
 def _area(words: np.ndarray | int) -> np.ndarray:
-    return np.clip(np.power(words, 1.3) / 3, 2, 130)
+    return np.clip(np.power(words, 1.3) / 2.5, 5, 130)
 
 
 def dots(figure: Figure, chart: Dots) -> None:
     figure.set_size_inches(10, 8.6)
-    axis, marks = figure.subplots(), []
+    axis, marks = figure.subplots(), list[Line2D]()
     for kind, (name, colour, shape) in LOOKS.items():
         if len(own := chart.frame.filter(kind=kind)):
             starts, sizes = own.select("x", "y").to_numpy(), own.select("width", "height").to_numpy()
-            style = {"color": colour, "rasterized": len(chart.frame) > AS_PICTURE}
-            middles = (starts + sizes / 2).T
-            axis.scatter(
-                *middles, _area(own["words"].to_numpy()), marker=shape, alpha=0.65, linewidth=0, **style
-            )
+            style: dict[str, Any] = {"color": colour, "rasterized": len(chart.frame) > AS_PICTURE}
+            x, y = (starts + sizes / 2).T
+            axis.scatter(x, y, _area(own["words"].to_numpy()), marker=shape, alpha=0.65, linewidth=0, **style)
             is_long = (sizes / chart.lengths).max(axis=1) > 0.005
             axis.add_collection(
                 LineCollection(list(np.stack([starts, starts + sizes], axis=1)[is_long]), **style)
@@ -80,19 +80,35 @@ def _equal_angles(
     return drawn
 
 
+def _free_spot(near: np.ndarray, taken: np.ndarray, radius: float) -> np.ndarray:
+    """The point of a circle that is furthest from all that is drawn."""
+    angles = np.linspace(0, 2 * np.pi, 48, endpoint=False)
+    spots = near + radius * np.column_stack([np.cos(angles), np.sin(angles)])
+    return spots[np.linalg.norm(spots[:, None] - taken, axis=2).min(axis=1).argmax()]
+
+
 def unrooted(figure: Figure, chart: Unrooted) -> None:
     drawn = _equal_angles(chart.frame)
     is_crowded = len(drawn) > 30
     figure.set_size_inches((11, 10) if is_crowded else (8.5, 6.5))
-    axis = figure.subplots()
+    axis, ends = figure.subplots(), np.array([each[2] for each in drawn])
+    reach = max(np.ptp(ends, axis=0).max(), 0.004)
+    taken = np.vstack([np.linspace(start, end, 40) for _, start, end, *_ in drawn])
     for side, start, end, angle, support in drawn:
         is_faint, way = support is not None and support < chart.firm, np.array([np.cos(angle), np.sin(angle)])
-        axis.plot(*np.transpose([start, end]), color=DARK_GREY, linestyle=(0, (2, 2)) if is_faint else "-")
+        axis.plot(
+            *np.transpose([start, end]),
+            color=DARK_GREY if support is None else PALETTE[1],
+            linestyle=(0, (1, 1)) if is_faint else "-",
+        )
         if support is not None:
-            box = {"boxstyle": "round,pad=0.15", "facecolor": "white", "linewidth": 0, "alpha": 0.8}
+            middle = (start + end) / 2
+            spot = _free_spot(middle, taken, reach / (25 if is_crowded else 11))
+            taken = np.vstack([taken, spot])
+            leader = {"arrowstyle": "-", "color": PALETTE[1], "linewidth": 0.5, "shrinkA": 0, "shrinkB": 0}
             axis.annotate(
-                f"{support:.0%}", (start + end) / 2, 13 * way[::-1] * [-1, 1], textcoords="offset points",
-                ha="center", va="center", fontsize=8.5, color=PALETTE[1], bbox=box,
+                f"{support:.0%}", tuple(middle), tuple(spot), arrowprops=leader,
+                ha="center", va="center", fontsize=9, color=PALETTE[1],
             )  # fmt: skip
             continue
         axis.plot(*end, "o", color=PALETTE[0])
@@ -101,8 +117,6 @@ def unrooted(figure: Figure, chart: Unrooted) -> None:
             ha="left" if way[0] >= 0 else "right", va="center", rotation_mode="anchor",
             rotation=((np.degrees(angle) + 90) % 180 - 90) * is_crowded, fontsize=9 if is_crowded else 11,
         )  # fmt: skip
-    ends = np.array([each[2] for each in drawn])
-    reach = max(np.ptp(ends, axis=0).max(), 0.004)
     scale = 10 ** np.floor(np.log10(reach / 3))
     left, bottom = ends[:, 0].min(), ends[:, 1].min() - reach / 8
     axis.plot([left, left + scale], [bottom] * 2, color="black", marker="|")
@@ -118,6 +132,6 @@ def unrooted(figure: Figure, chart: Unrooted) -> None:
     axis.margins(0.12)
     axis.axis("off")
     figure.supxlabel(
-        f"A percentage is the branch's support, and under {chart.firm:.0%} it is dashed. The tree has no root.",
+        f"A percentage is the branch's support, and under {chart.firm:.0%} it is dotted. The tree has no root.",
         fontsize=9,
     )

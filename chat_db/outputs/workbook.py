@@ -38,7 +38,7 @@ class _Exact(float):
 def write(
     tables: dict[str, pl.DataFrame], about: provenance.About, path: Path, synopsis: Synopsis | None = None
 ) -> None:
-    """A right-to-left sheet for any synopsis and for each table, and the sheet `about`, at which a stale result opens."""
+    """A right-to-left sheet for any synopsis and each table, and `about`, at which a stale result opens."""
     tables = {name: _checked(flat(frame)) for name, frame in tables.items()}
     try:
         with xlsxwriter.Workbook(path, {"constant_memory": True, "use_zip64": True}) as book:
@@ -101,8 +101,8 @@ def _synopsis(book: xlsxwriter.Workbook, frame: pl.DataFrame) -> None:
         found = {each[2]: partitur.cell(*each[3:]) for each in own}
         marks = ", ".join(sorted({mark for _, mark in found.values() if mark}))
         line = [(section, None), (place, None), *(found.get(each, _LACUNA) for each in texts), (marks, None)]
-        for column, (value, mark) in enumerate(line):
-            _cell(sheet, row, column, value, styles[mark])
+        for column, (value, style) in enumerate(line):
+            _cell(sheet, row, column, value, styles[style])
     sheet.autofilter(0, 0, row, len(texts) + 2)
 
 

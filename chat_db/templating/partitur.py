@@ -7,7 +7,7 @@ from typing import NamedTuple
 import polars as pl
 
 LACUNA = "lacuna"
-WIDTH = 76  # letters in a line, beside its label
+WIDTH = 92  # letters in a line, beside its label
 
 
 class Look(NamedTuple):

@@ -17,7 +17,7 @@ def synopsis() -> str:
     section, chosen = asked_section(), request.args.get("section")
     place, exhibit = section.synopsis or abort(404, "This study has no synopsis.")
     cells = partitur.with_pages(exhibit.frame, CELLS_A_PAGE)
-    start = cells.filter(pl.col("section").eq_missing(chosen))["page"].first() or 1
+    start = next(iter(cells.filter(pl.col("section").eq_missing(chosen))["page"]), 1)
     paging = Pages.asked(1, cells["page"][-1], default=start)
     return render_results(
         "synopsis_page.html",

@@ -33,7 +33,7 @@ class Text:
     def page(
         self, first: int, size: int, hit: int | None, length: int, parallels: pl.DataFrame
     ) -> list[tuple[bool, list[Piece]]]:
-        """The text of `size` tokens from position `first`, before, in and after the hit; cut at the ends of parallels."""
+        """The text of `size` tokens from `first` on: before, in and after the hit, cut at the ends of parallels."""
         stop, marks = first + size, parallels.select("position", "last_position", "kind").rows()
         if hit is not None and first <= hit < min(stop, len(self) + 1):
             last = min(hit + max(length, 1) - 1, len(self), first + 2 * size)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 # The concordance of the families that are not of words
 LEVELS = {"forms": "form", "variants": "form", "stems": "stem", "affixes": "affix", "char-ngrams": "letters"}
+LEVELS["letters"] = "form"  # of `scribes`, which names them as queries
 GAP = "…"  # in a grammatical pattern, it stands for any word but a function word
 
 

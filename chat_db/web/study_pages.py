@@ -49,7 +49,9 @@ def _chart_address(section: "Section", chart: "Chart", format: str) -> str:
 
 
 def download_address(section: "Section", table: int | None = None, format: str | None = None) -> str:
-    return url_for(".download", name=section.saved.name, run=section.saved.run_id, table=table, format=format)
+    return url_for(
+        "studies.download", name=section.saved.name, run=section.saved.run_id, table=table, format=format
+    )
 
 
 @lru_cache(maxsize=32)

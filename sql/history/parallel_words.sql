@@ -1,4 +1,4 @@
--- One row per run, parallel and place at which its two texts are set word against word, for the first 5,000.
+-- One row per run, parallel and place at which its two texts are set word against word, as far as --aligned goes.
 -- @run_id The run (see runs).
 -- @parallel Its number in `parallels`.
 -- @place The place in it, from 1.

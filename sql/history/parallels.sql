@@ -8,7 +8,7 @@
 -- @words Number of words that both have in the same order, apart from spelling, abbreviation and prefixes.
 -- @similarity Those words as a share of the two stretches, from 0 to 1.
 -- @kind direct; or set apart, as a quotation of a common source or as a stock formula.
--- @source Of a quotation, the work that both quote; 'Bible' or 'Mishnah or Bavli' if it is not in the warehouse.
+-- @source Of a quotation, the work that both quote; 'Bible' or 'Mishnah or Bavli' if the warehouse cannot tell.
 -- @source_passage Its passage there.
 -- @elsewhere Number of further parallels that the study found at its middle word, on the side with more.
 -- @document_id The document in `work`.

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import permutations
+from itertools import combinations, pairwise
 
 import numpy as np
 
@@ -72,18 +72,19 @@ def _fits(one: Cell, other: Cell, is_damaged: bool) -> bool:
 def _grouped(readings: tuple[tuple[Cell, bool, bool], ...]) -> list[int]:
     """The variant of each reading, with whether it is damaged and whether it has a say.
 
-    Words in full are grouped first. An abbreviation or a damaged word that fits several groups joins none.
+    Witnesses are grouped before fragments, and words in full first. Only a witness's word in full joins two groups.
     """
 
     def turn(row: int) -> tuple:
-        cell, is_damaged, _ = readings[row]
-        return is_damaged, (cell.is_short, -len(cell.form)) if cell else (False, 0)
+        cell, is_damaged, has_say = readings[row]
+        return not has_say, is_damaged, (cell.is_short, -len(cell.form)) if cell else (False, 0)
 
     groups: list[list[int]] = []
     for row in sorted(range(len(readings)), key=turn):
-        cell, is_damaged, _ = readings[row]
+        cell, is_damaged, has_say = readings[row]
         fitting = [own for own in groups if any(_fits(cell, readings[each][0], is_damaged) for each in own)]
-        if len(fitting) == 1 or not (is_damaged or (fitting and cell and cell.is_short)):
+        is_sure = has_say and not (cell and cell.is_short)
+        if len(fitting) == 1 or (not is_damaged and (is_sure or not fitting)):
             groups = [each for each in groups if each not in fitting]
             groups.append([row, *(each for own in fitting for each in own)])
     groups.sort(key=lambda own: (-sum(readings[each][2] for each in own), min(own)))
@@ -98,7 +99,7 @@ class _Table:
             [copy.tokens[each] if each >= 0 else None for each in row]
             for copy, row in zip(copies, self.words.tolist(), strict=True)
         ]
-        self.read = [list(row) for row in self.cells]  # with phrases as the copy has them that has most words
+        self.read = [list(row) for row in self.cells]  # with each phrase as most copies divide it
         self.says = [not each.is_fragment for each in copies]
         self.damaged = [
             (np.isin(row, [at + side for at in copy.losses for side in (-1, 0)]) & (row >= 0)).tolist()
@@ -122,29 +123,32 @@ class _Table:
 
     def join_phrases(self) -> None:
         """ר"מ is רבי מאיר, and שלעץ is של עץ."""
-        for row, other in permutations(range(len(self.cells)), 2):
-            own, theirs = self.read[row], self.read[other]
-            places = np.flatnonzero((self.words[[row, other]] >= 0).any(axis=0))
-            pair = self.variants[[row, other]][:, places]
-            differs = np.append((pair[0] != pair[1]) & (pair != LOST).all(axis=0), False)
-            for start in np.flatnonzero(differs[:-1] & differs[1:]):
+        for pair in map(list, combinations(range(len(self.cells)), 2)):
+            places = np.flatnonzero((self.words[pair] >= 0).any(axis=0))
+            own, theirs = self.variants[pair][:, places]
+            differs = [*((own != theirs) & (own != LOST) & (theirs != LOST)).tolist(), False]
+            for start in [at for at, both in enumerate(pairwise(differs)) if all(both)]:
                 for stop in range(start + 2, start + PHRASE + 1):
-                    if not differs[start:stop].all():
-                        break
-                    window = slice(places[start], places[stop - 1] + 1)
-                    few, more = (tuple(filter(None, each[window])) for each in (own, theirs))
-                    if (
-                        few
-                        and len(more) > 1
-                        and (len(few), other) < (len(more), row)
-                        and agree_as_phrases(few, more)
+                    if not all(differs[start:stop]) or self._join(
+                        pair, slice(places[start], places[stop - 1] + 1)
                     ):
-                        own[window], self.variants[row, window] = theirs[window], self.variants[other, window]
-                        differs[start:stop] = False
-                        kind = ABBREVIATION if any(each.is_short for each in few) else SPELLING
-                        self.phrases |= dict.fromkeys(range(window.start, window.stop), kind)
                         break
         self.group(list(self.phrases))
+
+    def _join(self, pair: list[int], window: slice) -> bool:
+        """If the two have the same phrase there, the one that fewer go with is read as the other."""
+        few, more = sorted((tuple(filter(None, self.cells[row][window])) for row in pair), key=len)
+        if not (few and len(more) > 1 and agree_as_phrases(few, more)):
+            return False
+        variants = self.variants[:, window]
+        leader, follower = sorted(
+            pair,
+            key=lambda row: (not self.says[row], -(variants[self.says] == variants[row]).all(axis=1).sum()),
+        )
+        self.read[follower][window], variants[follower] = self.read[leader][window], variants[leader]
+        kind = ABBREVIATION if any(each.is_short for each in few) else SPELLING
+        self.phrases = dict.fromkeys(range(window.start, window.stop), kind) | self.phrases
+        return True
 
     def name_differences(self) -> dict[int, Cell]:
         """Gives what most copies are read to have at each place where they differ."""
@@ -163,7 +167,11 @@ class _Table:
                     kind = UNCLEAR
                 elif variants[row] > 1:
                     kind = (
-                        OMISSION if not self.read[row][place] else SUBSTITUTION if usual[place] else ADDITION
+                        OMISSION
+                        if not (cell or self.read[row][place])
+                        else SUBSTITUTION
+                        if usual[place]
+                        else ADDITION
                     )
                 elif not (cell and lemma):
                     kind = self.phrases.get(place) if cell or lemma else None
@@ -178,7 +186,7 @@ class _Table:
         differing = np.flatnonzero(self.variants[row] > 1).tolist()
         own = [(place, key(cell)) for place in differing if (cell := self.read[row][place])]
         lacked = [(place, key(cell)) for place in differing if (cell := usual[place])]
-        by_key, runs, moves = defaultdict(list), {}, []
+        by_key, runs, moves = defaultdict(list), dict[tuple[int, int], int](), []
         for at, (_, word) in enumerate(lacked):
             by_key[word].append(at)
         for at, (place, word) in enumerate(own):

@@ -17,11 +17,19 @@ from chat_db.learners.alignment.seeds import BLOCK, Seeds
 RATES = [1 / 400, 1 / 4000]  # above the first a word is common, and below the second rare
 STOCK_PAIR = 1 / 10_000  # the rate above which a word adds little to the one before it
 SMALL_TEXT = 20_000  # words; rates are counted as if there were at least so many
-ORDINARY = 2.8  # the weight that a parallel needs for each word that is asked of it
-UNMATCHED = 1 / 3  # the cost of a word that the other side lacks
-MIN_WORDS = 5
+UNMATCHED = 1 / 4  # the cost of a word that the other side lacks
+MIN_WORDS, MIN_WEIGHT = 5, 18.25  # of a parallel; the weight falls with the words, if fewer are asked for
 APART = 50  # words; a nearer repetition within a work is the build of its own sentences
 SIGHT, STEPS, PATIENCE = 7, 30, 4  # of a growing end: the words it looks ahead, its steps, the loss it bears
+
+
+def weights(words: np.ndarray) -> np.ndarray:
+    """What a shared word tells: 1 if it is common, up to 3 if it is rare, and 1 more outside a stock pair."""
+    size = max(len(words), SMALL_TEXT)
+    alone = 1 + np.less.outer(np.bincount(words), np.multiply(RATES, size)).sum(axis=1)
+    pairs = (np.roll(words, 1) * np.int32(40_503) + words) & (2 ** (size.bit_length() + 1) - 1)
+    is_free = np.bincount(pairs) <= max(STOCK_PAIR * size, 4)
+    return alone.astype(np.int8)[words] + is_free[pairs]
 
 
 @dataclass(frozen=True)
@@ -29,6 +37,7 @@ class Text:
     """Words in reading order, as their keys. A span is a document or a piece of one, and a unit is a work."""
 
     keys: np.ndarray
+    weights: np.ndarray
     bounds: np.ndarray  # where each span starts, and where the last one ends
     units: np.ndarray  # of each span
 
@@ -36,15 +45,6 @@ class Text:
     def spans(self) -> np.ndarray:
         """That of each word."""
         return np.repeat(np.arange(len(self.units), dtype=np.int32), np.diff(self.bounds))
-
-    @cached_property
-    def weights(self) -> np.ndarray:
-        """What a shared word tells: 1 if it is common, up to 3 if it is rare, and 1 more outside a stock pair."""
-        size = max(len(self.keys), SMALL_TEXT)
-        alone = 1 + np.less.outer(np.bincount(self.keys), np.multiply(RATES, size)).sum(axis=1)
-        pairs = (np.roll(self.keys, 1) * np.int32(40_503) + self.keys) & (2 ** (size.bit_length() + 1) - 1)
-        is_free = np.bincount(pairs) <= max(STOCK_PAIR * size, 4)
-        return alone.astype(np.int8)[self.keys] + is_free[pairs]
 
 
 @dataclass(frozen=True)
@@ -122,7 +122,7 @@ def _grown(text: Text, ends: np.ndarray, way: int) -> np.ndarray:
 
 def _weighed(text: Text, scales: _Scales, runs: np.ndarray, chains: np.ndarray, min_words: int) -> np.ndarray:
     """The pieces of the chains that weigh enough. A chain may run on through several spans, and has a piece in each."""
-    pair, least = text.spans[runs[0]], min_words * ORDINARY
+    pair, least = text.spans[runs[0]], MIN_WEIGHT * min(min_words / MIN_WORDS, 1)
     pieces, examples = geometry.around(runs, _numbered(chains, pair))
     pieces = np.stack([_grown(text, pieces[0], -1), _grown(text, pieces[1], 1)])
     chains = _numbered(chains[examples], text.units[pair[:, examples]])

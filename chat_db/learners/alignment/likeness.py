@@ -137,4 +137,9 @@ def likeness(one: Token, other: Token) -> float:
     """From 1 for one form, down to a little under 0 for words without a letter in common."""
     if one.form == other.form:
         return 1
-    return 0.8 if agree(one, other) else 0.8 * Indel.normalized_similarity(one.form, other.form) - 0.2
+    if agree(one, other):
+        return 0.8
+    shorter, longer = sorted([one.form, other.form], key=len)
+    if len(shorter) > 2 and longer.endswith(shorter):  # with a prefix, or joined to the word before
+        return 0.7
+    return 0.8 * Indel.normalized_similarity(shorter, longer) - 0.2

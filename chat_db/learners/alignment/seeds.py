@@ -5,8 +5,8 @@ After Shmidman, Koppel and Porat (2016), who ask for four words of five. Here, t
 
 import numpy as np
 
-PATTERNS = [(0, 1, 2), (0, 1, 3), (0, 2, 3), (0, 1, 2, 3), (0, 1, 3, 4), tuple(range(8))]
-MIN_WEIGHT = 8  # of a seed's words together
+MIN_WEIGHT, MAX_WEIGHT = 10, 16  # of a seed's words together; where they weigh more, fewer of them are a seed
+PATTERNS = [(0, 1, 2), (0, 1, 3), (0, 2, 3), (0, 1, 3, 4), *(tuple(range(size)) for size in (4, 5, 7, 10))]
 PARTNERS = 31  # earlier places of a seed; one less than a power of two
 BITS = 28  # of a word's number
 MAX_WORDS = 2**BITS
@@ -48,7 +48,8 @@ class Seeds:
             end = max(start, min(stop, len(self._keys) - pattern[-1]))
             words = [slice(start + offset, end + offset) for offset in pattern]
             seeds = hashes([self._keys[each] for each in words]) | np.arange(start, end, dtype=np.uint64)
-            found.append(seeds[sum(self._weights[each] for each in words) >= MIN_WEIGHT])
+            weight = sum(self._weights[each] for each in words)
+            found.append(seeds[(weight >= MIN_WEIGHT) & (weight <= MAX_WEIGHT)])
         return np.concatenate(found)
 
     def met(self, start: int, stop: int) -> tuple[np.ndarray, np.ndarray]:

@@ -5,6 +5,7 @@ from itertools import groupby, pairwise
 
 import numpy as np
 import polars as pl
+from rapidfuzz.distance import LCSseq
 
 from chat_db.learners.alignment.collation import LONG_GAP
 from chat_db.learners.alignment.finder import find
@@ -13,8 +14,8 @@ from chat_db.studies.core.running import Running
 
 MOVING = 8  # words in common, from which text goes to another passage than it is labelled with
 FOUND = 1 / 3  # of a fragment's intact words in parallels
-INTACT = 10  # words from one loss to the next; in fewer, a parallel is not to be expected
 BELONGS = 0.5  # the same for a work that was not asked about, and for a document whose label is set aside
+RUNNING_OVER = 0.25  # of its longer words beyond a passage's end, that the next one has
 TAKEN = 0.3  # of a parallel, from which it is too much the same text as a better one
 RIVAL = 0.9  # of a fragment's words in common with one place, from which another fits too
 
@@ -33,10 +34,13 @@ class Placing:
     """`sections` has each token's, or -1 if it is of a fragment that was not found. `order` is that of reading."""
 
     def __init__(self, corpus: Corpus, documents: pl.DataFrame, tokens: pl.DataFrame) -> None:
-        unbroken = pl.len().over("document_id", pl.col("lost_before").cum_sum())
-        self._is_intact = tokens.select(unbroken >= INTACT).to_series().to_numpy()
+        self._is_intact = ~(tokens["lost_before"] | tokens["lost_after"]).to_numpy()
+        self._words, self._starts = (
+            tokens["word"],
+            (tokens["position"] == 1).arg_true().to_numpy().astype(int),
+        )
         documents = documents.with_columns(start=pl.col("length").cum_sum() - pl.col("length"))
-        self.sections = np.full(documents["length"].sum(), -1)
+        self.sections = np.full(len(tokens), -1)
         self.order: list[int] = []
         self.passages: list[str | None] = []  # of each section
         self.found: dict[str, float] = {}  # the share of each fragment's words in parallels
@@ -104,12 +108,16 @@ class Placing:
         self.found[name] = self._share(chosen, stretch)
         if self.found[name] >= (BELONGS if is_stray else FOUND):
             self._divide(stretch, chosen)
+            self._run_over(stretch[::-1], chosen[0].own[0], chosen[0].other[0])
+            self._run_over(stretch, chosen[-1].own[-1], chosen[-1].other[-1])
             taken, words = (
                 set(self.sections[stretch.start : stretch.stop]),
                 sum(each.words for each in chosen),
             )
-            rivals = (each for each in matches if each.section not in taken and each.words >= RIVAL * words)
-            self.rivals |= {name: each.section for each in rivals}
+            if rivals := [
+                each for each in matches if each.section not in taken and each.words >= RIVAL * words
+            ]:
+                self.rivals[name] = rivals[0].section
 
     def _apart(self, matches: list[Match], both_sides: bool) -> list[Match]:
         """The first ones that do not overlap, in reading order."""
@@ -131,10 +139,34 @@ class Placing:
         self.sections[stretch.start : stretch.stop] = groups[0][0].section
         for (*_, last), (first, *_) in pairwise(groups):
             room = self._room(last.other.stop - 1, 1), self._room(first.other.start, -1)
-            cut = last.own.stop + round(
-                (first.own.start - last.own.stop) * (room[0] + 0.01) / (sum(room) + 0.01)
-            )
-            self.sections[cut : stretch.stop] = first.section
+            share = (room[0] + 0.01) / (sum(room) + 0.01)
+            self.sections[self._cut(last.own.stop, first.own.start, share) : stretch.stop] = first.section
+
+    def _cut(self, low: int, high: int, share: float) -> int:
+        """At that share of the way, or at the start of a document if there is one between."""
+        guess = low + round((high - low) * share)
+        return min(
+            self._starts[(self._starts >= low) & (self._starts <= high)],
+            key=lambda at: abs(at - guess),
+            default=guess,
+        )
+
+    def _run_over(self, stretch: range, last: int, opposite: int) -> None:
+        """Where a fragment goes on past the end of its last section, in words too broken for a parallel."""
+        way, left = stretch.step, abs(stretch[-1] - last)
+        room, place = self._room(opposite, way), self.order.index(self.sections[opposite]) + way
+        if not left or not 0 <= place < len(self.order):
+            return
+        edge, share = last + (way > 0), min(room / left, 1)
+        cut = self._cut(edge, edge + left, share) if way > 0 else self._cut(edge - left, edge, 1 - share)
+        beyond = range(cut, stretch.stop) if way > 0 else range(stretch[-1], cut)
+        next_ = self._frames[self.order[place]][::way][: 4 * len(beyond)][::way]
+        own, theirs = (
+            [each for each in self._words[side.start : side.stop] if len(each) > 2]
+            for side in (beyond, next_)
+        )
+        if LCSseq.similarity(own, theirs) >= max(RUNNING_OVER * len(own), 2):
+            self.sections[beyond.start : beyond.stop] = self.order[place]
 
     def _room(self, row: int, way: int) -> int:
         """How many tokens of its section follow or precede one, up to the length of a lacuna."""

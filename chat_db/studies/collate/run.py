@@ -162,7 +162,7 @@ def _summary(study: Collate, rows: pl.DataFrame, findings: Findings) -> None:
 def _tree(
     study: Collate, names: list[str], whole: list[int], tallies: np.ndarray, findings: Findings
 ) -> None:
-    enough, kept = tallies[0].sum(axis=2) >= MIN_PLACES, []
+    enough, kept = tallies[0].sum(axis=2) >= MIN_PLACES, list[int]()
     for row in whole:
         kept += [row] * bool(enough[row, kept].all())
     if len(whole) > 2 and (left_out := [names[row] for row in whole if row not in kept]):
@@ -179,8 +179,8 @@ def _tree(
             "witness_branches", witnesses=[members], length=length, support=support if is_inner else None
         )
         if is_inner and support >= FIRM:
-            groups.append((-support, len(members), f"{' with '.join(members)} ({support:.0%})"))
+            groups.append((-support, len(members), f"{' + '.join(members)} ({support:.0%})"))
     if groups:
-        findings.say(f"With firm support, the tree groups {listing([each[2] for each in sorted(groups)])}.")
+        findings.say(f"The tree has firm support for {listing([each[2] for each in sorted(groups)])}.")
     elif len(kept) > 3:
         findings.say(f"No grouping of them is in {FIRM:.0%} of the trees from resampled places.")

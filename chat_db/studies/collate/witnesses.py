@@ -12,6 +12,7 @@ from chat_db.studies.core.corpus import Corpus, id_list, spans
 
 # Of the longest witness: a text under this share is a fragment, if it has a siglum, and if it has none
 WITH_SIGLUM, WITHOUT = 0.2, 0.8
+INTACT = 10  # words from one loss to the next; fewer are a scrap
 MAX_WITNESSES, MAX_WORDS = 200, 3_000_000
 _MARK = r"…|\.\s?\.|\[[\s.?\-–—]*\]|\?\?|\?$"  # of a loss, between two words
 
@@ -20,8 +21,10 @@ def documents(study: Collate, corpus: Corpus) -> pl.DataFrame:
     """Each has a `witness`. It `is_fragment` or not, and `is_stray` if only its words can tell that it belongs here."""
     every = corpus.documents.filter(pl.col("length") > 0)
     names = {*every["witness"].drop_nulls(), *every["work"]}
-    for name in sorted(set(study.fragment) - names):
-        raise ChatDbError(f"There is no witness or short work '{name}' to place. {did_you_mean(name, names)}")
+    for asked in sorted(set(study.fragment) - names):
+        raise ChatDbError(
+            f"There is no witness or short work '{asked}' to place. {did_you_mean(asked, names)}"
+        )
     is_own, unnamed = pl.col("work") == study.work, pl.col("witness").is_null()
     is_asked = pl.any_horizontal(pl.col("witness", "work").is_in(study.fragment)).fill_null(False)
     is_leaf = (pl.col("length").sum() <= FRAGMENT_WORDS) & (pl.col("witness").n_unique() == 1)
@@ -80,13 +83,17 @@ def _losses(corpus: Corpus, chosen: pl.DataFrame) -> pl.DataFrame:
         where document_id in (select unnest({id_list(chosen)})) and regexp_matches(text, '{_MARK}|\\?[א-ת]')
     """)
     inside = corpus.query(
-        f"select document_id, position from token_characters({id_list(marked)}) where regexp_matches(followed_by, '{_MARK}')"
+        f"select document_id, position from token_characters({id_list(marked)}) "
+        f"where regexp_matches(followed_by, '{_MARK}')"
     )
     return pl.concat([inside, marked.filter("at_start").select("document_id", position=pl.lit(0, pl.Int32))])
 
 
 def tokens(corpus: Corpus, chosen: pl.DataFrame) -> pl.DataFrame:
-    """Those of the documents, in their order, with whether a loss is marked before and after each."""
+    """Those of the documents, in their order, with whether a loss is marked before and after each.
+
+    In a scrap of a fragment, any word may be broken.
+    """
     labels = chosen.select("document_id", "witness", "is_fragment", labelled="passage")
     lost = _losses(corpus, chosen).select(pl.struct("document_id", "position")).to_series().implode()
     marked = {
@@ -94,4 +101,11 @@ def tokens(corpus: Corpus, chosen: pl.DataFrame) -> pl.DataFrame:
         for name, back in (("lost_after", 0), ("lost_before", 1))
     }
     every = copies.read(corpus.connection, spans(chosen))
-    return every.join(labels, "document_id", maintain_order="left").with_columns(**marked)
+    unbroken = "document_id", pl.col("lost_before").cum_sum()
+    is_between = pl.col("lost_before").first() & pl.col("lost_after").last()
+    is_scrap = pl.col("is_fragment") & ((pl.len() < INTACT) & is_between).over(unbroken)
+    return (
+        every.join(labels, "document_id", maintain_order="left")
+        .with_columns(**marked)
+        .with_columns(pl.col(list(marked)) | is_scrap)
+    )

@@ -6,11 +6,12 @@ import numpy as np
 import polars as pl
 
 from chat_db.errors import ChatDbError
-from chat_db.learners.alignment.finder import Parallels, Text
+from chat_db.learners.alignment.finder import Parallels, Text, weights
 from chat_db.learners.alignment.keys import keys
 from chat_db.studies.core.corpus import SPANS, TOKENS_A_QUERY, Corpus, id_list
 
 MAX_WORDS = 60_000_000
+CENSORED = "גוי"  # stands for any word that censors exchanged
 _WORDS = f"""
     select unit::integer as span, position, words.rowid::integer as entry
     from store.tokens as tokens
@@ -45,13 +46,18 @@ class Running:
         counts = np.bincount(words["entry"])
         used = pl.DataFrame({"entry": np.flatnonzero(counts)})
         lexicon = used.join(
-            corpus.query("select rowid as entry, word, prefix from store.words"),
+            corpus.query("select rowid as entry, word, prefix, kind from store.words"),
             "entry",
             maintain_order="left",
         )
         entries = ((counts > 0).cumsum(dtype=np.int32) - 1)[words["entry"].to_numpy()]
         text = Text(
-            keys(lexicon["word"], lexicon["prefix"], counts[counts > 0])[entries],
+            keys(
+                lexicon["word"].set(lexicon["kind"] == "censored", CENSORED),
+                lexicon["prefix"],
+                counts[counts > 0],
+            )[entries],
+            weights(lexicon["word"].rank("dense").to_numpy().astype(np.int32)[entries]),
             np.append(0, np.bincount(words["span"], minlength=len(spans)).cumsum()),
             spans["unit"].rle_id().to_numpy().astype(np.int32),
         )

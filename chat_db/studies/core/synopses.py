@@ -6,7 +6,7 @@ from chat_db.learners.alignment.collation import ADDITION, OMISSION
 from chat_db.studies.core.exhibits import Synopsis
 from chat_db.studies.core.findings import Tables
 
-DIRECT, QUOTATION, FORMULA = "direct", "quotation", "formula"  # the kinds of parallel
+DIRECT, QUOTATION, FORMULA = KINDS = ["direct", "quotation", "formula"]  # of parallel
 
 
 def of(tables: Tables) -> Synopsis | None:

@@ -39,7 +39,10 @@ class Parallels(Study):
         "WORK",
     )
     min_words: int = option(
-        5, "The words in common that a parallel needs, if they are ordinary ones.", ge=4, le=1000
+        5, "The words in common that a parallel needs. Common words must be more.", ge=4, le=1000
+    )
+    aligned: int = option(
+        50_000, "Words of the parallels that reports and exports show aligned.", "WORDS", ge=0, le=1_000_000
     )
 
     @model_validator(mode="after")

@@ -13,8 +13,8 @@ from chat_db.studies.reuse import ranks, search
 from chat_db.studies.reuse.kinds import SHIPPED
 from chat_db.wording import counted, listing
 
-ALIGNED, ALIGNED_WORDS = 5000, 100_000  # of the parallels whose words are stored
-CHARTED = 4  # pairs of works
+UNNAMED = [name for _, name in SHIPPED.values()]
+CHARTED = 3  # pairs of works
 
 
 def run(study: Parallels, corpus: Corpus, findings: Findings) -> None:
@@ -30,7 +30,7 @@ def run(study: Parallels, corpus: Corpus, findings: Findings) -> None:
     shared = search.shared_words(rows, documents)
     findings.add("parallels", rows)
     findings.add("shared_words", shared)
-    first = rows.head(ALIGNED).filter(pl.col("words").cum_sum() - pl.col("words") < ALIGNED_WORDS)
+    first = rows.head((rows["words"].cast(int).cum_sum() - rows["words"] < study.aligned).arg_true().len())
     with corpus.progress.task("Aligning", 0):
         findings.add("parallel_words", copies.aligned(corpus.connection, first))
     charted = pairs(study, shared).head(CHARTED)
@@ -47,7 +47,7 @@ def run(study: Parallels, corpus: Corpus, findings: Findings) -> None:
     if len(first) < len(rows):
         findings.note(
             f"The first {len(first):,} are shown aligned in reports and exports. `chat-db serve` shows any other, "
-            "from its mark in the text."
+            "from its mark in the text, and --aligned takes in more."
         )
 
 
@@ -63,11 +63,12 @@ def _with_sources(study: Parallels, corpus: Corpus, documents: pl.DataFrame) -> 
 
 
 def pairs(study: Parallels, shared: pl.DataFrame) -> pl.DataFrame:
-    """Each pair of works with a direct parallel once, those that share most first."""
+    """Each pair of works with a direct parallel once, those that share most first, and a work with itself last."""
     both = pl.col("work", "other_work")
     once = pl.struct(first=pl.min_horizontal(both), second=pl.max_horizontal(both)).is_first_distinct()
     others = shared.select(work="other_work", other_work="work", other_share="share", other_length="length")
     chosen = shared.filter(work=study.work) if study.work else shared.filter(once)
+    chosen = chosen.sort(pl.col("work") == pl.col("other_work"), maintain_order=True)
     return chosen.filter(pl.col("parallels") > 0).join(others, ["work", "other_work"], maintain_order="left")
 
 
@@ -99,14 +100,14 @@ def _set_apart(rows: pl.DataFrame, counts: dict[str, int], findings: Findings) -
     )
     parts = []
     if QUOTATION in counts:
-        parts.append(f"{counts[QUOTATION]:,} in which both quote a common source ({listing(list(sources.head(3)))}"
-                     f"{', above all' * (len(sources) > 3)})")  # fmt: skip
+        often = "most often " * (len(sources) > 1) + "the " * (sources[0] in UNNAMED)
+        parts.append(f"{counts[QUOTATION]:,} in which both quote a common source ({often}{sources[0]})")
     if FORMULA in counts:
         parts.append(counted(counts[FORMULA], "stock formula"))
     if parts:
         findings.say(f"Set apart: {', and '.join(parts)}.")
-    if unnamed := [name for _, name in SHIPPED.values() if name in sources]:
+    if any(name in sources for name in UNNAMED):
         findings.note(
-            f"The source {listing([repr(each) for each in unnamed])} stands for runs of words that chat-db knows by "
-            "itself. The book and its passage are named where the warehouse has them."
+            "chat-db knows the words of the Bible, the Mishnah and the Bavli. It names the book and passage of a "
+            "quotation if the warehouse has that book, and the quotation is long enough for a parallel."
         )

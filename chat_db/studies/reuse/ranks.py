@@ -76,7 +76,7 @@ def _by_labels(works: pl.DataFrame) -> pl.DataFrame:
 def _by_words(corpus: Corpus, documents: pl.DataFrame) -> dict[str, Rank]:
     probes = texts.excerpts(corpus, spans(documents, "work"), EXCERPTS, EXCERPT_SIZE)
     words, works = tokens.hashed_words(corpus, probes), dict(probes.select("unit", "work").rows())
-    ranks = {}
+    ranks: dict[str, Rank] = {}
     for rank, run in ((Rank.TALMUD, TALMUD_RUN), (Rank.BIBLE, VERSE_RUN)):
         known = words.with_columns(known=models.quotations().quoted(words["hash"].to_numpy(), (run,)))
         shares = known.group_by("unit").agg(pl.col("known").mean()).filter(pl.col("known") >= KNOWN_SHARE)

@@ -31,7 +31,7 @@ def parallels(
     with corpus.progress.task("Setting quotations and formulas apart", 0):
         told = kinds.of(running, found).with_columns(elsewhere=_elsewhere(found, len(running.entries)))
     compared = running.spans["compared"].to_numpy()[running.text.spans[found.boxes[0]]].all(axis=0)
-    kind = told["kind"].cast(pl.Enum([DIRECT, QUOTATION, FORMULA])).to_physical().to_numpy()
+    kind = told["kind"].to_physical().to_numpy()
     order = np.lexsort([*found.boxes[0, ::-1], -found.words, kind])
     order = order[compared[order]]
     rows = running.places(found[order], "work", "passage", "before").hstack(told[order])
@@ -54,7 +54,7 @@ def shared_words(rows: pl.DataFrame, documents: pl.DataFrame) -> pl.DataFrame:
         slim[f"{side}work"] = pl.col(f"{side}work").cast(pl.Enum(list(sizes)))
         slim[f"{side}first"] = first
         slim[f"{side}end"] = first + pl.col(f"{side}last_position") - pl.col(f"{side}position") + 1
-    both = both_ways(rows.select(pl.col("kind").cast(pl.Enum([DIRECT, QUOTATION, FORMULA])), **slim))
+    both = both_ways(rows.select("kind", **slim))
     pair, work = ["work", "other_work"], pl.col("work").cast(pl.String)
     direct = both.filter(kind=DIRECT).select(*pair, "first", "end").sort(*pair, "first")
     # With each pair's words counted from far beyond the last pair's, one running maximum serves all.

@@ -15,7 +15,8 @@ class Scribes(Study):
     method = (
         "Only passages that several witnesses have are used, and all witnesses of a passage stay in one fold. With "
         "forms, those that occur often enough are ranked by H', which is high for a form that the witnesses of one "
-        "passage use unevenly, and Naive Bayes learns from the top ones (after Koppel, Mughaz and Akiva). With "
+        "passage use unevenly, and Naive Bayes learns from the top ones (after Koppel, Mughaz and Akiva), and "
+        "from the runs of letters in which the collated witnesses most often differ in the same word. With "
         "variants, it learns which spelling of each word a scribe prefers, and is tested on texts that it has not "
         "seen. Ranking, grouping and smoothing come from the training passages alone. A fragment is always judged by "
         "variants. It goes to a witness only if it fits him as well as his own held-out passages do, and if he does "
@@ -31,8 +32,11 @@ class Scribes(Study):
     hold_out: Keyword | None = option(
         None, "The column that names each text.  [default: see the docs]", "COLUMN"
     )
-    min_count: int = option(10, "How often a form must occur.", ge=1)
+    min_count: int = option(10, "How often a form or a run of letters must occur.", ge=1)
     top: int = option(200, "How many forms to take, by H'.", ge=2)
+    letters: int = option(
+        2000, "How many runs of letters to add to them, by the collation; 0 is as in the paper.", ge=0
+    )
 
     @field_validator("hold_out")
     @classmethod

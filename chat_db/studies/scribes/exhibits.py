@@ -1,6 +1,7 @@
 """The tables and charts of `scribes`."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import polars as pl
 
@@ -8,11 +9,27 @@ from chat_db.studies.core.exhibits import Exhibit, Shares, Table
 from chat_db.studies.core.findings import Tables
 from chat_db.studies.core.summaries import MEASURES, confusion, figures, strongest_features
 from chat_db.studies.scribes import Scribes
+from chat_db.studies.scribes.spellings import LETTERS
 
 TESTS = {
     "own_passages_placed": "Held-out passages that pass as their own witness's",
     "other_passages_placed": "Passages of a witness left out that pass as another's",
 }
+
+
+def _distinct(weights: pl.DataFrame) -> pl.DataFrame:
+    """Without the runs of letters that have two letters in a row of a stronger one."""
+    seen: set[tuple[str, str]] = set()
+    kept = []
+    for witness, family, feature in weights.select("favours", "family", "feature").rows():
+        own = (
+            {(witness, "".join(each)) for each in pairwise(feature.strip("*"))}
+            if family == LETTERS
+            else set()
+        )
+        kept.append(seen.isdisjoint(own))
+        seen |= own
+    return weights.filter(pl.Series(kept, dtype=pl.Boolean))
 
 
 def exhibits(study: Scribes, tables: Tables) -> Iterator[Exhibit]:
@@ -32,5 +49,5 @@ def exhibits(study: Scribes, tables: Tables) -> Iterator[Exhibit]:
     yield Shares("fragments", title, shares, "Probability, if it were from one of these")
     yield from confusion(tables["predictions"], "Where the held-out passages of each witness went", "witness")
     yield strongest_features(
-        weights.filter(model=study.features), "The spellings that mark each witness", "witness"
+        _distinct(weights.filter(model=study.features)), "The spellings that mark each witness", "witness"
     )

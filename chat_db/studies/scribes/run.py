@@ -1,7 +1,10 @@
 """Cross-validates the witnesses' spellings, and then assigns the fragments."""
 
+from functools import cache
+
 import numpy as np
 import polars as pl
+from scipy import sparse
 
 from chat_db.errors import ChatDbError, did_you_mean
 from chat_db.learners.scribal_habits import ScribalHabits
@@ -12,7 +15,7 @@ from chat_db.studies.core.corpus import WHOLE, Corpus, spans
 from chat_db.studies.core.experiment import Experiment
 from chat_db.studies.core.findings import Findings
 from chat_db.studies.scribes import Scribes, fragments
-from chat_db.studies.scribes.spellings import TOO_ALIKE, Choices, by_frequency
+from chat_db.studies.scribes.spellings import TOO_ALIKE, Choices, Letters, by_frequency, opposites
 
 MIN_PASSAGES = 5
 
@@ -22,28 +25,35 @@ def run(study: Scribes, corpus: Corpus, findings: Findings) -> None:
     texts = spans(pl.concat([shared, questioned]))
     label = pl.when(pl.col("document_id").is_in(shared["document_id"].implode())).then("witness")
     matrix = corpus.matrix(texts, [study.features], WHOLE)
-    main = Experiment(study.features, matrix.samples.with_columns(label=label), matrix.counts, findings)
+    opposite = cache(lambda: opposites(corpus, shared))
+    letters = Letters(matrix, shared, opposite()) if study.features == "forms" and study.letters else None
+    counts = sparse.hstack([matrix.counts, letters.counts], "csr") if letters else matrix.counts
+    features = pl.concat([matrix.features, letters.features]) if letters else matrix.features
+    main = Experiment(study.features, matrix.samples.with_columns(label=label), counts, findings)
     passages = shared.select(pl.struct("work", "passage").rank("dense")).to_series().to_numpy()
     folds, protocol = _folds(study, shared, main.y, passages)
-    choices = Choices(corpus, matrix, shared) if study.features == "variants" else None
+    choices = Choices(corpus, matrix, shared, opposite()) if study.features == "variants" else None
 
     def fit(rows: np.ndarray) -> tuple[SpellingBayes | ScribalHabits, pl.DataFrame]:
         if choices:
             habits, options = choices.model(rows)
             return habits.fit(main.X[rows], main.y[rows]), options
         columns = by_frequency(study, corpus, matrix, shared, rows)
+        if letters:
+            columns = np.append(columns, len(matrix.features) + letters.unsteady(study, rows))
         if len(columns) < 2:
             raise ChatDbError(TOO_ALIKE)
         model = SpellingBayes(columns)
         model.smoothing = best_smoothing(model, main.X[rows], main.y[rows], passages[rows], study.seed)
-        return model.fit(main.X[rows], main.y[rows]), matrix.features[columns]
+        return model.fit(main.X[rows], main.y[rows]), features[columns]
 
     with corpus.progress.task("Cross-validating", 0):
         main.validate(lambda rows: fit(rows)[0], folds, passages, study.seed)
         main.add_held_out()
         model, used = fit(np.arange(len(shared)))
     main.add_accuracies()
-    main.add_weights(used, model.weights_)
+    for _, own in used.with_row_index().group_by("family", maintain_order=True):
+        main.add_weights(own.drop("index"), model.weights_[:, own["index"].to_numpy()])
     findings.measure("features", None, len(used))
     findings.say(
         f"A passage is attributed to the right one of {len(main.classes)} witnesses in {main.accuracy} of cases "
@@ -54,7 +64,9 @@ def run(study: Scribes, corpus: Corpus, findings: Findings) -> None:
             matrix = corpus.matrix(texts, ["forms"], WHOLE, "fragments")
         asked = Experiment(study.features, matrix.samples.with_columns(label=label), matrix.counts, findings)
         with corpus.progress.task("Testing the fragments", 0):
-            fragments.assign(study, corpus, asked, choices or Choices(corpus, matrix, shared), passages)
+            fragments.assign(
+                study, corpus, asked, choices or Choices(corpus, matrix, shared, opposite()), passages
+            )
         findings.note(study.limits)
 
 

@@ -9,21 +9,44 @@ import polars as pl
 from scipy import sparse
 
 from chat_db.errors import ChatDbError
+from chat_db.learners.alignment.collation import Copy, collate
+from chat_db.learners.alignment.likeness import Token, agree
 from chat_db.learners.preparation import Vocabulary
 from chat_db.learners.scribal_habits import ScribalHabits
-from chat_db.learners.variants import HABITS, could_be_variants, headwords
-from chat_db.studies.core.corpus import SPANS, Corpus, Matrix, id_list, spans
+from chat_db.learners.variants import HABITS, headwords, letter_runs, unsteadiness
+from chat_db.studies.core import copies
+from chat_db.studies.core.corpus import Corpus, Matrix, id_list, spans
 from chat_db.studies.scribes import Scribes
 
+LETTERS = "letters"  # stands for a family in the results
 TOO_ALIKE = "The witnesses are too short or too alike to tell apart by their spellings."
 
-# The tokens that stand opposite each other in two witnesses, just before or after a run that those share
-_OPPOSITE = f"""
-    select distinct document_id, other_document_id,
-        unnest([position - 1, last_position + 1]) as position,
-        unnest([other_position - 1, other_last_position + 1]) as other_position
-    from alignments({SPANS}, min_words := 2, by_passage := true) where unit < other_unit
-"""
+
+def opposites(corpus: Corpus, documents: pl.DataFrame) -> pl.DataFrame:
+    """Each token with what each other witness has for the same word. A passage is collated by itself."""
+    tokens = copies.read(corpus.connection, spans(documents)).with_row_index("token")
+    every, cells, places = copies.as_tokens(tokens), [], 0
+    own = documents.select("work", "passage", "length", start=pl.col("length").cum_sum() - pl.col("length"))
+    for _, passage in own.group_by("work", "passage", maintain_order=True):
+        table = collate(
+            [Copy(every[start : start + size]) for start, size in passage.select("start", "length").rows()]
+        )
+        copy, place = np.nonzero(table.variants > 0)
+        token = np.where(table.words < 0, -1, table.words + passage["start"].to_numpy()[:, None])
+        cells.append(
+            pl.DataFrame(
+                {"place": places + place, "variant": table.variants[copy, place], "token": token[copy, place]}
+            )
+        )
+        places += table.words.shape[1]
+    placed = pl.concat(cells).join(tokens.cast({"token": pl.Int64}), "token", "left")
+    others = placed.select("place", "variant", pl.col("token", "form", "word").name.prefix("other_"))
+    pairs = (
+        placed.drop_nulls("form")
+        .join(others, ["place", "variant"])
+        .filter(pl.col("token") != pl.col("other_token"))
+    )
+    return pairs.select("document_id", "form", "word", "other_form", "other_word")
 
 
 def by_frequency(
@@ -40,12 +63,34 @@ def by_frequency(
     return np.flatnonzero(matrix.features["feature"].is_in(chosen["feature"].implode()))
 
 
+class Letters:
+    """The runs of letters in the forms of a matrix, and those in which the collated witnesses differ most."""
+
+    def __init__(self, matrix: Matrix, documents: pl.DataFrame, opposite: pl.DataFrame) -> None:
+        forms = matrix.features["feature"]
+        self._runs, names = letter_runs(forms.to_list())
+        self.counts = sparse.csr_array(matrix.counts @ self._runs)
+        self.features = pl.DataFrame({"family": LETTERS, "feature": names})
+        numbered = pl.col("form", "other_form").replace_strict(forms, range(len(forms)), default=len(forms))
+        self._opposite = opposite.group_by("document_id", numbered).len()
+        self._documents, self._shape = documents, (len(forms), len(forms) + 1)
+
+    def unsteady(self, study: Scribes, rows: np.ndarray) -> np.ndarray:
+        met = self._opposite.join(self._documents[rows], "document_id", "semi")
+        pairs = met["len"].cast(float).to_numpy(), (met["form"].to_numpy(), met["other_form"].to_numpy())
+        shares = unsteadiness(self._runs, sparse.csr_array(pairs, shape=self._shape))
+        shares *= self.counts[rows].sum(axis=0) >= study.min_count
+        return np.argsort(-shares, kind="stable")[: min(study.letters, (shares > 0).sum())]
+
+
 class Choices:
     """The choices that the scribes had: among the spellings of each word, and in the habits that span many words."""
 
-    def __init__(self, corpus: Corpus, matrix: Matrix, documents: pl.DataFrame) -> None:
+    def __init__(
+        self, corpus: Corpus, matrix: Matrix, documents: pl.DataFrame, opposite: pl.DataFrame
+    ) -> None:
         self._forms = matrix.features.select("feature").with_row_index("column")
-        self._words = _by_variants(corpus, documents)
+        self._words = _by_variants(corpus, documents, opposite)
         habits = [
             (column, habit, option)
             for habit, options in HABITS.items()
@@ -71,23 +116,20 @@ class Choices:
         return ScribalHabits(options, named["word"].rle_id().to_numpy()), features
 
 
-def _by_variants(corpus: Corpus, documents: pl.DataFrame) -> Callable[[np.ndarray], pl.DataFrame]:
+def _by_variants(
+    corpus: Corpus, documents: pl.DataFrame, opposite: pl.DataFrame
+) -> Callable[[np.ndarray], pl.DataFrame]:
     """The words that have several spellings, by the lexicon, TEI's expansions and the aligned witnesses."""
     tokens = corpus.query(f"from variants where document_id in (select unnest({id_list(documents)}))")
-    opposite = (
-        corpus.query(_OPPOSITE, spans(documents, "work", "witness"))
-        .join(tokens, on=["document_id", "position"])
-        .join(tokens.select(pl.all().name.prefix("other_")), on=["other_document_id", "other_position"])
-        .filter(pl.col("word") != pl.col("other_word"))
-        .unique(["document_id", "position", "other_document_id", "other_word"])
+    opposite = opposite.filter(pl.col("word") < pl.col("other_word"))
+    pairs = opposite.select("form", "word", "other_form", "other_word").iter_rows()
+    opposite = opposite.filter(
+        pl.Series([agree(Token(*each[:2]), Token(*each[2:])) for each in pairs], dtype=pl.Boolean)
     )
-    alike = list(map(could_be_variants, opposite["word"], opposite["other_word"]))
-    opposite = opposite.filter(pl.Series(alike, dtype=pl.Boolean))
-    both = pl.col("word", "other_word")
 
     def choose(rows: np.ndarray) -> pl.DataFrame:
         own, met = (each.join(documents[rows], on="document_id", how="semi") for each in (tokens, opposite))
-        pairs = Counter(met.select(first=pl.min_horizontal(both), second=pl.max_horizontal(both)).iter_rows())
+        pairs = Counter(met.select("word", "other_word").iter_rows())
         return (
             own.group_by(pl.col("word").replace(headwords(pairs, own["word"])), feature="form")
             .len()

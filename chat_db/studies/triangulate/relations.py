@@ -67,7 +67,7 @@ def of_text(corpus: Corpus, documents: pl.DataFrame, findings: Findings) -> None
     )
     for first, second in combinations(places["work"].unique().sort(), 2):
         findings.measure(
-            "shared_words", f"{first} / {second}", shared.filter(work=first, other_work=second)["words"].sum()
+            "shared_words", f"{first} / {second}", sum(shared.filter(work=first, other_work=second)["words"])
         )
         own = direct.filter(work=first, other_work=second).head(SHOWN_SHARED)
         stretches = copies.by_span(corpus.connection, own.rename({"position": "first_position"}))
