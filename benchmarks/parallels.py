@@ -63,7 +63,7 @@ class Benchmark:
         for name, rows in (
             ("all", best),
             ("direct", best.filter(kind="direct")),
-            ("ten words", best.filter(pl.col("words") >= 10)),
+            ("nowhere else", best.filter(elsewhere=0)),
         ):
             yield f"model-labelled pairs outside the list, {name}: {sorted(rows['label'].value_counts().rows())}"
 
@@ -93,12 +93,16 @@ class Benchmark:
             ]
             collatex.collate({"witnesses": given}, segmentation=False)
         theirs = time.perf_counter() - start
-        yield f"the whole command {ours:.1f} s, CollateX's alignment alone {theirs:.0f} s: {theirs / ours:.0f} times as fast"
+        yield f"the command {ours:.1f} s, CollateX's alignment {theirs:.0f} s: {theirs / ours:.0f} times"
 
     def fragments(self) -> Lines:
         """As plain text, each under a name that says nothing, and without its passages."""
-        query = "select work, string_agg(text, ' ' order by ordinal), list(passage order by ordinal), list(length order by ordinal)"
-        leaves = self.warehouse("fragments").sql(f"{query} from documents group by 1 order by 1").rows()
+        documents = self.warehouse("fragments").sql("from documents order by work, ordinal")
+        leaves = (
+            documents.group_by("work", maintain_order=True)
+            .agg(pl.col("text").str.join(" "), "passage", "length")
+            .rows()
+        )
         folder = self.scratch / "leaves"
         folder.mkdir()
         for name, text, *_ in leaves:
@@ -108,7 +112,7 @@ class Benchmark:
             own = result["collations"].filter(witness=name).drop_nulls("reading").sort("position")["passage"]
             true = [passage for passage, length in zip(passages, lengths, strict=True) for _ in range(length)]
             right = sum(one == other for one, other in zip(own, true, strict=False))
-            yield f"{name}: {right} of {len(true)} words in the editors' chapter; {own.unique(maintain_order=True).to_list()}"
+            yield f"{name}: {right} of {len(true)} words in the editors' chapter; found in {sorted(set(own))}"
 
     def trees(self) -> Lines:
         from tests.alignment.copying import planted, splits
@@ -129,7 +133,7 @@ class Benchmark:
                 right, found = right + (set(ours) == true), found + len(set(ours) & true)
                 firm += sum(support >= 0.7 for support in ours.values())
                 wrong += sum(support >= 0.7 for side, support in ours.items() if side not in true)
-            yield f"8 copies of {size} words: {right} of 10 trees, {found} of 50 branches; {wrong} of {firm} firm ones are wrong"
+            yield f"8 copies of {size} words: {right} of 10 trees, {found} of 50 branches, {wrong}/{firm} firm wrong"
 
     @cached_property
     def library(self) -> tuple[Path, float]:

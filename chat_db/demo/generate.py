@@ -16,6 +16,7 @@ MIDDLE = "Mixed Stratum"
 COMPOSITE, INSERTED = "Composite Commentary", range(11, 18)  # the sections by a second hand
 WITNESSES = ["Codex 1", "Codex 2", "Codex 3", "Codex 4"]
 FRAGMENT, ITS_WITNESS = "fragment", "Codex 3"
+ANTHOLOGY, ITS_SOURCE, BORROWED = "Anthology", "Responsa B", ["3", "9", "20"]  # the sections that it draws on
 
 SECTIONS, SECTION_WORDS = 24, 500
 Book = dict[str, list[str]]  # its sections' words, by passage
@@ -94,6 +95,18 @@ def _manuscripts(random: Generator) -> tuple[dict[str, Book], list[str]]:
     return copies, _copied(original["2.3"], habits[ITS_WITNESS], random)
 
 
+def _anthology(hand: Hand, source: Book) -> Book:
+    """Each section has 120 words of the source amid its own, with every ninth dropped and every seventh changed."""
+    book = {}
+    for number, passage in enumerate(BORROWED, 1):
+        own = hand.section(SECTION_WORDS)
+        taken = [
+            own[at] if at % 7 == 6 else word for at, word in enumerate(source[passage][:120]) if at % 9 != 8
+        ]
+        book[str(number)] = own[:200] + taken + own[200:]
+    return book
+
+
 def write_corpus(folder: Path, seed: int = 0) -> None:
     """Writes the texts and their metadata.csv. The same seed writes the same files."""
     random = np.random.default_rng(seed)
@@ -113,6 +126,8 @@ def write_corpus(folder: Path, seed: int = 0) -> None:
     books[FRAGMENT] = {"": fragment}, manuscript
     own, other = Hand(random).book(), Hand(random).book()
     books[COMPOSITE] = own | {str(each): other[str(each)] for each in INSERTED}, {"collection": "composite"}
+    labels = {"collection": "anthology", "author": "Compiler"}
+    books[ANTHOLOGY] = _anthology(Hand(random), books[ITS_SOURCE][0]), labels
 
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / "metadata.csv").open("w", encoding="utf-8", newline="") as file:

@@ -67,6 +67,18 @@ STEPS = [
         f"Sections {generate.INSERTED[0]} to {generate.INSERTED[-1]} of the {generate.COMPOSITE} are by a second hand.",
     ),
     Step("manuscripts", "scribes", {}, f"The fragment is by the scribe of {generate.ITS_WITNESS}."),
+    Step(
+        "collation",
+        "collate",
+        {"work": "Tractates"},
+        "The witnesses differ in spelling alone, and the fragment, which has no label, is a copy of 2.3.",
+    ),
+    Step(
+        "borrowing",
+        "parallels",
+        {"work": generate.ANTHOLOGY, "where": "collection in ('books', 'anthology')"},
+        f"The {generate.ANTHOLOGY} takes three passages from {generate.ITS_SOURCE}, and changes a word in four.",
+    ),
     Step("map", "compare", {"where": _BOOKS}, "Each author wrote a book of responsa and one of novellae."),
 ]
 

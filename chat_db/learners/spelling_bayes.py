@@ -16,7 +16,7 @@ SECTIONS = 3
 
 
 class SpellingBayes(Classifier):
-    """Multinomial Naive Bayes with even priors over some `columns`.
+    """Multinomial Naive Bayes with even priors over some `columns`: a matrix that adds the counts up into features.
 
     Counts enter as logarithms, since a scribe who repeats a spelling does not choose it anew each time. Usage and
     scribes change along a manuscript, so a class is a mixture of its sections, and its samples must come in
@@ -26,7 +26,7 @@ class SpellingBayes(Classifier):
         weights_: Per class, how much more it uses each column than any other class does, as a log ratio.
     """
 
-    def __init__(self, columns: ArrayLike | None = None, smoothing: float = 1) -> None:
+    def __init__(self, columns: sparse.csr_array | None = None, smoothing: float = 1) -> None:
         self.columns = columns
         self.smoothing = smoothing
 
@@ -44,7 +44,7 @@ class SpellingBayes(Classifier):
         return self
 
     def _inputs(self, counts: Any) -> np.ndarray:
-        chosen = counts if self.columns is None else counts[:, self.columns]
+        chosen = counts if self.columns is None else counts @ self.columns
         return np.log1p(chosen.toarray() if sparse.issparse(chosen) else chosen)
 
     def _scores(self, inputs: Any) -> np.ndarray:

@@ -45,6 +45,8 @@ def test_every_kind_survives_the_file(warehouse, tmp_path):
         "classify": {"label": "author", "features": ["stems"]},
         "triangulate": {"works": ["alef", "bet", "gimel"]},
         "seams": {"work": "alef", "author": ["Avraham"]},
+        "parallels": {"work": "alef", "against": ["bet"], "source": ["gimel"]},
+        "collate": {"work": "alef@..3", "fragment": ["T-S 12"]},
         "trend": {"query": 'אע"פ ~3 כת*', "by": "year", "step": 100},
         "verify": {"work": "alef", "calibration": json.loads(calibration.read_text())},
     }

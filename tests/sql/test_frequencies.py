@@ -283,22 +283,6 @@ def test_shared_passages(corpus, least):
     assert sorted(rows(warehouse, query)) == sorted(expected)
 
 
-def test_alignments_without_repeats_cover_the_same_words(corpus):
-    warehouse, documents = corpus
-    spans = [
-        {
-            "unit": hash(d["witness"]),
-            "document_id": number,
-            "first_position": 1,
-            "last_position": len(d["forms"]),
-        }
-        for number, d in documents.items()
-    ]
-    query = "select distinct document_id, other_unit, unnest(range(position, last_position + 1)) from alignments(%s)"
-    every, first = (set(rows(warehouse, query % f"{spans}, 2, repeats := {each}")) for each in (True, False))
-    assert every == first != set()
-
-
 def test_aramaic_share(corpus):
     warehouse, documents = corpus
     language = dict(Lexicon.load().affixes().select("feature", "language").rows())

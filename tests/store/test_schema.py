@@ -43,7 +43,7 @@ MACROS = {
     "sample_spans": "(100, step := 30)",
     "token_characters": "((select list(document_id) from documents))",
     "study_frequencies": "('compare', 'masked-pairs')",
-    "alignments": f"({SPANS}, min_words := 2)",
+    "parallels_of": "('one')",
     "store.listed_spans": f"({SPANS})",
     "families.word_ngrams": "(3)",
     "families.char_ngrams": "(3)",

@@ -63,7 +63,7 @@ def distinct_rows(matrices):
     return {(row.indices.astype(int).tobytes(), row.data.tobytes()) for row in stacked}
 
 
-@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "trend"])
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind not in ("trend", "parallels", "collate")])
 def test_a_study_learns_from_the_rows_of_its_query(generated, kind, monkeypatch):
     module, name, matrices = ENTRANCES[kind]
     real, given = getattr(import_module(module), name), []

@@ -47,7 +47,7 @@ def test_raya_mehemna_lies_between(warehouse, shared):
     assert result.finding.startswith("raya-mehemna lies between")
 
 
-@pytest.mark.parametrize(("features", "floor"), [("forms", 0.9), ("variants", 0.85)])
+@pytest.mark.parametrize(("features", "floor"), [("forms", 0.95), ("variants", 0.85)])
 def test_scribes_reach_the_reference_figures(warehouse, shared, features, floor):
     warehouse.ingest(shared / "corpora/mishnah")
     assert metric(warehouse.scribes(features=features).tables, "accuracy")[""] >= floor

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 MIN_TRUNCATED = 3  # letters, from which a word that is cut short is guessed
-DIVINE_NAME = "^(ו?[שד]?[בכלמ]?)(?:ה'|יהוה|יקוק|ייי?'?)$"
+DIVINE_NAME = "^(?:(ו?[שד]?[בכלמ]?)(?:ה'|יהוה|יקוק|ייי'?|יי')|(ו?[בל]?)יי)$"  # שמיי and ודיי are other words
 _CLITICS = "^(ו?(?:כש|מש|ש|ד)?[בכלמ]?ה?)"  # of a prefix, which may go on with a verb's own letters
 
 

@@ -41,7 +41,7 @@ def _letters(form: str) -> str:
 def _spelling(form: str) -> tuple[str, list[str]]:
     """What no scribe's spelling changes, and the vowel letters in between. So go ־ין and ־ים, ־ה and ־א, ס and ש."""
     form = _LISTED.sub(lambda found: found[1] + _ONE_WORD[found[2]], form)
-    letters = _letters(re.sub(DIVINE_NAME, r"\1יהוה", form))
+    letters = _letters(re.sub(DIVINE_NAME, r"\1\2יהוה", form))
     if len(letters) > 2:
         letters = re.sub("א$", "ה", re.sub("מ$", "נ", letters))
     if len(letters) > 3:

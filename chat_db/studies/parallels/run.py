@@ -42,6 +42,9 @@ def run(study: Parallels, corpus: Corpus, findings: Findings) -> None:
     for kind in (DIRECT, QUOTATION, FORMULA):
         findings.measure("parallels", kind, counts.get(kind, 0))
     findings.say(_finding(study, shared, counts.get(DIRECT, 0), documents["work"].n_unique()))
+    if DIRECT in counts:
+        unique = len(rows.select("kind", "elsewhere").filter(kind=DIRECT, elsewhere=0))
+        findings.say(f"In {unique:,} of the {counts[DIRECT]:,}, no third place was found to have the words.")
     _set_apart(rows, counts, findings)
     findings.note(study.limits)
     if len(first) < len(rows):

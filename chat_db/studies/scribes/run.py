@@ -27,9 +27,7 @@ def run(study: Scribes, corpus: Corpus, findings: Findings) -> None:
     matrix = corpus.matrix(texts, [study.features], WHOLE)
     opposite = cache(lambda: opposites(corpus, shared))
     letters = Letters(matrix, shared, opposite()) if study.features == "forms" and study.letters else None
-    counts = sparse.hstack([matrix.counts, letters.counts], "csr") if letters else matrix.counts
-    features = pl.concat([matrix.features, letters.features]) if letters else matrix.features
-    main = Experiment(study.features, matrix.samples.with_columns(label=label), counts, findings)
+    main = Experiment(study.features, matrix.samples.with_columns(label=label), matrix.counts, findings)
     passages = shared.select(pl.struct("work", "passage").rank("dense")).to_series().to_numpy()
     folds, protocol = _folds(study, shared, main.y, passages)
     choices = Choices(corpus, matrix, shared, opposite()) if study.features == "variants" else None
@@ -39,13 +37,18 @@ def run(study: Scribes, corpus: Corpus, findings: Findings) -> None:
             habits, options = choices.model(rows)
             return habits.fit(main.X[rows], main.y[rows]), options
         columns = by_frequency(study, corpus, matrix, shared, rows)
+        sums, features = (
+            sparse.eye_array(len(matrix.features), format="csr")[:, columns],
+            matrix.features[columns],
+        )
         if letters:
-            columns = np.append(columns, len(matrix.features) + letters.unsteady(study, rows))
-        if len(columns) < 2:
+            runs, names = letters.unsteady(study, rows)
+            sums, features = sparse.hstack([sums, runs], "csr"), pl.concat([features, names])
+        if len(features) < 2:
             raise ChatDbError(TOO_ALIKE)
-        model = SpellingBayes(columns)
+        model = SpellingBayes(sums)
         model.smoothing = best_smoothing(model, main.X[rows], main.y[rows], passages[rows], study.seed)
-        return model.fit(main.X[rows], main.y[rows]), features[columns]
+        return model.fit(main.X[rows], main.y[rows]), features
 
     with corpus.progress.task("Cross-validating", 0):
         main.validate(lambda rows: fit(rows)[0], folds, passages, study.seed)

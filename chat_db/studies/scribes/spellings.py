@@ -69,18 +69,20 @@ class Letters:
     def __init__(self, matrix: Matrix, documents: pl.DataFrame, opposite: pl.DataFrame) -> None:
         forms = matrix.features["feature"]
         self._runs, names = letter_runs(forms.to_list())
-        self.counts = sparse.csr_array(matrix.counts @ self._runs)
-        self.features = pl.DataFrame({"family": LETTERS, "feature": names})
+        self._counts = matrix.counts
+        self._features = pl.DataFrame({"family": LETTERS, "feature": names})
         numbered = pl.col("form", "other_form").replace_strict(forms, range(len(forms)), default=len(forms))
         self._opposite = opposite.group_by("document_id", numbered).len()
         self._documents, self._shape = documents, (len(forms), len(forms) + 1)
 
-    def unsteady(self, study: Scribes, rows: np.ndarray) -> np.ndarray:
+    def unsteady(self, study: Scribes, rows: np.ndarray) -> tuple[sparse.csr_array, pl.DataFrame]:
+        """Forms by those runs, and their names."""
         met = self._opposite.join(self._documents[rows], "document_id", "semi")
         pairs = met["len"].cast(float).to_numpy(), (met["form"].to_numpy(), met["other_form"].to_numpy())
         shares = unsteadiness(self._runs, sparse.csr_array(pairs, shape=self._shape))
-        shares *= self.counts[rows].sum(axis=0) >= study.min_count
-        return np.argsort(-shares, kind="stable")[: min(study.letters, (shares > 0).sum())]
+        shares *= self._counts[rows].sum(axis=0) @ self._runs >= study.min_count
+        chosen = np.argsort(-shares, kind="stable")[: min(study.letters, (shares > 0).sum())]
+        return self._runs[:, chosen], self._features[chosen]
 
 
 class Choices:
