@@ -3,12 +3,13 @@ create macro parallels_of(work_name) as table
     with both_ways as (
         select * from parallels
         union all
-        select * replace (
-            other_work as work, other_passage as passage, other_document_id as document_id,
-            other_position as position, other_last_position as last_position, other_word_number as word_number,
-            work as other_work, passage as other_passage, document_id as other_document_id,
-            position as other_position, last_position as other_last_position, word_number as other_word_number
-        )
+        select
+            * replace (
+                other_work as work, other_passage as passage, other_document_id as document_id,
+                other_position as position, other_last_position as last_position, other_word_number as word_number,
+                work as other_work, passage as other_passage, document_id as other_document_id,
+                position as other_position, last_position as other_last_position, word_number as other_word_number
+            )
         from parallels
     )
 

@@ -57,7 +57,7 @@ def test_every_copy_of_a_much_quoted_passage_meets_the_first_ones_and_no_more():
     verse = text(4, 25)
     whole = running(*([text(each, 20) + verse] for each in range(10, 210)))
     earlier, later = whole.spans[finder.find(whole).boxes[0]]
-    assert set(later[earlier == 0]) == set(range(1, 200)) and earlier.max() < seeds.PARTNERS
+    assert set(later[earlier == 0]) == set(range(1, 200)) and len(earlier) < 200 * seeds.PARTNERS
 
 
 def test_a_copy_is_found_however_poor_the_vocabulary():

@@ -75,7 +75,7 @@ def test_a_leaf_is_found_by_its_words_and_sides_with_its_family(collated):
     result = collated.result("all")
     assert result["fragment_places"].rows() == [("leaf", "2", 105), ("leaf", "3", 20)]
     assert [sorted(each) for each in result["sidings"]["agreeing"]] == [[HOSTILE, "c"]] * 12
-    assert "leaf is found in 2 and 3" in result.finding and "clearly less with a and b" in result.finding
+    assert "'leaf' is found in 2 and 3" in result.finding and "clearly less with a and b" in result.finding
     assert f"It reads {vocabulary()[18]} with" in result.finding and "other" not in result.finding
 
 
@@ -180,7 +180,7 @@ def test_a_part_a_single_witness_and_a_leaf_that_is_not_there(warehouse, texts):
     ingest_rows(warehouse, texts, lines({"": CHAPTERS}))
     finding = warehouse.collate("W@2..", fragment="stray").finding
     assert (
-        "leaf is found in 3." in finding
+        "'leaf' is found in 3." in finding
         and "Not found in W@2.., with too few words in parallels: stray" in finding
     )
     for work, options, message in (

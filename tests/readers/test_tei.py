@@ -21,7 +21,9 @@ RABBI = "<choice>\n <abbr>\n <c>ר</c>\n <am>׳</am>\n </abbr>\n <expan>רבי</
             "<choice><reg>שדה</reg><orig>שָדה</orig></choice> אח<choice><sic>ד</sic><corr>ר</corr></choice>",
             "שָדה אחד",
         ),
-        ("אמר <supplied>לו</supplied> <note>הערה</note>רבא", "אמר רבא"),
+        ("אמר <supplied>לו</supplied> <note>הערה</note>רבא", "אמר … רבא"),
+        ('בא <gap reason="commentary"/> <supplied reason="omitted">אל</supplied> העיר', "בא העיר"),
+        ('<gap reason="damage"/>בא הס<unclear>?</unclear>פר אל', "… בא הס?פר … אל"),
         (
             "<label>א</label>אמר<pc>:</pc>רבא <fw>דף</fw> <surplus>ל</surplus><metamark>ב</metamark>",
             "אמר רבא",
@@ -49,20 +51,23 @@ RABBI = "<choice>\n <abbr>\n <c>ר</c>\n <am>׳</am>\n </abbr>\n <expan>רבי</
             '<w part="I">סו</w> <fw>דף</fw><lb/><w part="M">פ</w><pb/> <w part="F">רים</w> <w>באו</w>',
             "סופרים באו",
         ),
-        ('<w part="I">סו</w> <gap/> <w>באו</w> <w part="F">תב</w>', "סו באו תב"),
+        ('<w part="I">סו</w> <gap/> <w>באו</w> <w part="F">תב</w>', "סו … באו תב"),
         ('<w join="right">ו</w>\n<w>כתב</w>', "וכתב"),
         ('סו-\n <lb break="no"/>פר כו¬<lb type="inWord"/>תב על־<lb/>כן', "סופר כותב על־ כן"),
-        ("בא הסו<supplied>פר אל ה</supplied>עיר", "בא הסו עיר"),
+        ("בא הסו<supplied>פר אל ה</supplied>עיר", "בא הסו … עיר"),
         ("<cit><quote>ברא</quote><bibl>בראשית</bibl></cit>", "ברא"),
         ('<app><rdg resp="#x">בא</rdg><rdg resp="#y">בה</rdg></app> רב', "בא רב"),
         ('בא <delSpan spanTo="#e"/>לו <note><anchor xml:id="e"/></note> רב', "בא רב"),
         ("<s>בא סופר</s><s>כתב שטר</s>", "בא סופר כתב שטר"),
         ('בא <choice><seg type="qere">הנערה</seg><seg type="ketiv">הנער</seg></choice>', "בא הנער"),
-        ('בא <handShift new="#h2"/>קונה <handShift medium="red"/>אני <handShift new="#h1"/>סופר', "בא סופר"),
-        ('בא <seg hand="#reader">קונה</seg> סופר', "בא סופר"),
+        (
+            'בא <handShift new="#h2"/>קונה <handShift medium="red"/>אני <handShift new="#h1"/>סופר',
+            "בא … סופר",
+        ),
+        ('בא <seg hand="#reader">קונה</seg> סופר', "בא … סופר"),
         (
             '<handShift new="#A"/>בא <del hand="#A">רב</del> <add hand="#B">אני</add> <handShift new="#B"/>קונה',
-            "בא",
+            "בא …",
         ),
         ('בא <anchor xml:id="a"/>סופר<app from="#a"><lem>סופר</lem><rdg wit="#B">רב</rdg></app>', "בא סופר"),
         ('בא סופר<app loc="1"><rdg wit="#B">רב</rdg></app>', "בא סופר"),
@@ -122,7 +127,7 @@ def test_a_witness_has_nothing_where_it_is_torn():
         return f'<app><rdg wit="#{siglum}"><{kind}/></rdg></app>'
 
     body = f"<p>בא {mark('lacunaStart', 'A')}הסופר {mark('witStart', 'B')}אל {mark('lacunaEnd', 'A')}העיר</p>"
-    assert witnesses(body) == {"A": "בא העיר", "B": "אל העיר"}
+    assert witnesses(body) == {"A": "בא … העיר", "B": "… אל העיר"}
 
 
 def test_an_edition_gives_its_lemmas_or_all_its_witnesses():
@@ -154,7 +159,7 @@ def test_marks_hold_in_the_order_of_the_file():
     assert sections(read("a.xml", as_tei(body))) == [("1", "בא"), ("2", "רב"), ("3", "וכתב")]
     body = '<head><milestone unit="chapter" n="7"/>פרק</head><p>בא</p>'
     assert sections(read("a.xml", as_tei(body))) == [("7", "בא")]
-    assert witnesses('<p>בא <handShift new="#B"/>קונה</p>', '<handNote xml:id="B"/>') == {None: "בא"}
+    assert witnesses('<p>בא <handShift new="#B"/>קונה</p>', '<handNote xml:id="B"/>') == {None: "בא …"}
 
 
 def test_sigla_that_are_printed_after_their_readings():
@@ -165,7 +170,7 @@ def test_sigla_that_are_printed_after_their_readings():
 def test_a_later_hand_goes_on_into_the_next_chapter_and_is_named():
     body = '<div n="1"><p>בא <handShift new="#h2"/>אני</p></div><div n="2"><p>קונה <handShift new="#h1"/>רב</p></div>'
     book = read("a.xml", as_tei(body))
-    assert sections(book) == [("1", "בא"), ("2", "רב")]
+    assert sections(book) == [("1", "בא …"), ("2", "… רב")]
     assert "Another hand than the first wrote 2" in book.notes[0]
 
 

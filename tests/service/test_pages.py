@@ -7,8 +7,9 @@ from lxml import html
 from chat_db import ChatDbError
 from chat_db.hebrew.tokeniser import forms
 from chat_db.store import relations
+from chat_db.studies.scribes.spellings import LETTERS
 from chat_db.templating.cells import cells
-from chat_db.web import concordance, text_pages
+from chat_db.web import concordance, marks, text_pages
 from chat_db.web.reader import Text
 from chat_db.web.site import LEVELS, PageLinks
 from tests.service import corpus
@@ -100,7 +101,7 @@ def test_a_concordance_line_leads_to_its_marked_hit(warehouse, texts, client):
 
 
 def test_each_family_of_features_leads_to_its_level(client):
-    assert LEVELS.keys() < relations.families().keys()
+    assert LEVELS.keys() - {LETTERS} < relations.families().keys()
     assert {"word", "pattern", *LEVELS.values()} == concordance.LEVELS.keys()
     table = pl.DataFrame(
         {"family": ["affixes", "stems", "words"], "features": [["-ים"], ["כתב"], ["by words"]]}
@@ -141,8 +142,12 @@ def test_a_search_without_end_is_stopped(warehouse):
 def test_the_readers_pages_lose_no_text(warehouse, texts):
     corpus.add_work(texts, "pointed", "x", POINTED)
     warehouse.ingest(texts)
-    text = Text(warehouse, warehouse.sql("select document_id from documents_of('pointed')").item())
-    pages = ["".join(text.page(first, 3)) for first in range(1, len(forms(POINTED)) + 1, 3)]
+    document_id = warehouse.sql("select document_id from documents_of('pointed')").item()
+    text, starts = Text(warehouse, document_id), range(1, len(forms(POINTED)) + 1, 3)
+    none = marks.on_page(warehouse, document_id, 1, 100)
+    pages = [
+        piece.text for first in starts for _, own in text.page(first, 3, first + 1, 1, none) for piece in own
+    ]
     assert "".join("".join(pages).split()) == "".join(POINTED.split())
 
 

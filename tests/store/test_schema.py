@@ -100,6 +100,9 @@ def test_every_view_and_macro_gives_the_same_in_duckdb_1_4(small, texts):
     small.ingest(texts)
     write(texts, {f"{seed}.txt": prose(seed, 600) for seed in range(3, 6)})
     small.ingest(texts)
+    write(texts, {"copy.txt": f"{prose(1)} {prose(2)}"})
+    small.ingest(texts)
+    small.parallels("one")
     small.compare()
     assert MACROS.keys() == {name for name, each in relations.relations().items() if each.kind == "macro"}
     sources = [name + MACROS.get(name, "") for name in [*relations.relations(), "mine"]]

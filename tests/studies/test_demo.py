@@ -42,6 +42,11 @@ def test_the_demo_recovers_every_planted_truth(tmp_path, monkeypatch):
         ("hands", "11"),
         ("hands", "18"),
     ]
+    assert rows(demo, "select fragment, passage from fragment_places") == [(generate.FRAGMENT, "2.3")]
+    assert rows(demo, "select distinct agreement from agreements") == [(1,)]
+    assert sorted(rows(demo, "select other_work, other_passage from parallels")) == [
+        (generate.ITS_SOURCE, each) for each in sorted(generate.BORROWED)
+    ]
     favoured = "select favours from feature_weights where study = 'communities' and feature = '%s'"
     assert (rows(demo, favoured % "בדק"), rows(demo, favoured % "חקר")) == ([("East",)], [("West",)])
     assert {path.name.split(".")[0] for path in (demo.folder / "charts").glob("*.png")} == {

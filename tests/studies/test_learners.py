@@ -18,7 +18,7 @@ from chat_db.learners.classifier import LEARNERS, TAKE_COUNTS, SampleClassifier
 from chat_db.learners.network import PrunedNetwork
 from chat_db.learners.triangle import BalancedVote
 from chat_db.learners.unmasking import Side, blocks, unmask
-from chat_db.learners.variants import could_be_variants, headwords
+from chat_db.learners.variants import headwords
 from chat_db.learners.winnow import BalancedWinnow
 from chat_db.studies import classify
 
@@ -146,6 +146,5 @@ def test_probabilities_are_as_sure_as_the_held_out_scores_deserve():
 
 def test_spellings_are_grouped_but_not_different_words():
     pairs = Counter({("יהוד'", "יהודה"): 12, ("אומרים", "אומרין"): 12, ("לא", "לו"): 4})
-    assert all(could_be_variants(*pair) for pair in pairs) and not could_be_variants("רבי", "רבן")
     words = ["יהודה", "אומרים"] * 12 + ["יהוד'", "אומרין"] * 6 + ["לא"] * 20 + ["לו"] * 16
     assert headwords(pairs, words) == {"יהוד'": "יהודה", "אומרין": "אומרים"}

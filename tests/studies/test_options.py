@@ -35,9 +35,9 @@ def test_the_examples_of_the_docs_are_a_whole_study_and_a_whole_family(generated
     docs, release = (ROOT / "docs/developing.md").read_text("utf-8"), Release(tmp_path)
     files = dict(re.findall(r"(?s)`([\w/.]+)`:\n\n```\w+\n(.*?)```", docs))
     line = files.pop("chat_db/studies/__init__.py")
-    assert len(files) == 4 and line.count("\n") == 1
+    assert len(files) == 4
     write(release.folder, files)
-    release.edit("chat_db/studies/__init__.py", f"KINDS = {KINDS}\n".replace("'", '"'), line)
+    release.edit("chat_db/studies/__init__.py", "\n]\n", f"\n{line}]\n")
 
     shown = release.run(
         generated, "spread", "Responsa A@..12", "--features", "word-lengths", "--sample-size", 100

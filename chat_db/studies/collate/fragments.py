@@ -117,7 +117,7 @@ def report(rows: pl.DataFrame, placing: Placing, findings: Findings) -> None:
         )
         if name in placing.rivals:
             where += f", though its words fit {placing.passages[placing.rivals[name]] or 'another place'} too"
-        sentences.append(f"\nThe fragment {name} is found in {where}. {_sides(sidings)}")
+        sentences.append(f"\nThe fragment '{name}' is found in {where}. {_sides(sidings)}")
     findings.sentences += (
         sentences if len(sentences) <= TOLD else [f"{counted(len(sentences), 'fragment')} are found in it."]
     )

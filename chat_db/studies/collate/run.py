@@ -144,10 +144,11 @@ def _summary(study: Collate, rows: pl.DataFrame, findings: Findings) -> None:
     findings.measure("places", None, shared)
     findings.measure("share_of_variants", None, real / shared)
     findings.say(
-        f"The {len(names)} witnesses of {study.work} were compared at {counted(shared, 'place')}. At {real:,} there is "
-        f"a real variant, and at {differing - real:,} more they differ only in spelling, abbreviation or damage."
+        f"The {len(names)} witnesses of {study.work} were compared at {counted(shared, 'place')}. They have a real "
+        f"variant at {f'{real:,}' if real else 'none'}, and differ only in spelling, abbreviation or damage at "
+        f"{differing - real:,}."
     )
-    if len(names) > 2:
+    if real and len(names) > 2:
         pairs = findings.tables["agreements"].filter(
             pl.col("witness", "other_witness").is_in(names.implode()).pipe(pl.all_horizontal),
             pl.col("witness") < pl.col("other_witness"),

@@ -44,7 +44,9 @@ def run(study: Parallels, corpus: Corpus, findings: Findings) -> None:
     findings.say(_finding(study, shared, counts.get(DIRECT, 0), documents["work"].n_unique()))
     if DIRECT in counts:
         unique = len(rows.select("kind", "elsewhere").filter(kind=DIRECT, elsewhere=0))
-        findings.say(f"In {unique:,} of the {counts[DIRECT]:,}, no third place was found to have the words.")
+        findings.say(
+            f"For {f'{unique:,}' if unique < counts[DIRECT] else 'all'} of them, no third place was found."
+        )
     _set_apart(rows, counts, findings)
     findings.note(study.limits)
     if len(first) < len(rows):
