@@ -45,7 +45,9 @@ def _entry(places: list[Place], ids: dict[str, str]) -> etree._Element:
             E.rdg(text, {"type": kind} if kind else {}, wit=" ".join(readings[kind, text]))
             for kind, text in order
         ),
-        type="substantive" if any(kind in REAL for kind, _ in order) else "orthographic",
+        {"type": "substantive" if any(kind in REAL for kind, _ in order) else "orthographic"}
+        if order[1:]
+        else {},
     )
 
 

@@ -9,7 +9,7 @@ from chat_db.outputs.text import for_xml
 from chat_db.studies.core.exhibits import Synopsis
 from chat_db.templating import partitur
 
-LABEL, LETTER, MARGIN = 2200, 135, 190  # widths, in twentieths of a point
+PAGE, LABEL, LETTER, MARGIN = 14_800, 1900, 135, 220  # widths, in twentieths of a point
 _OPEN_XML = "http://schemas.openxmlformats.org"
 _PARTS = {
     "[Content_Types].xml": f'<Types xmlns="{_OPEN_XML}/package/2006/content-types">'
@@ -23,7 +23,8 @@ _PARTS = {
 
 def _widths(block: list[partitur.Line]) -> list[int]:
     columns = zip(*(line.cells for line in block), strict=True)
-    return [LABEL, *(MARGIN + LETTER * max(len(cell.text) for cell in column) for column in columns)]
+    widths = [LABEL, *(MARGIN + LETTER * max(len(cell.text) for cell in column) for column in columns)]
+    return [*widths[:-1], max(widths[-1], PAGE - sum(widths[:-1]))]
 
 
 def write(synopsis: Synopsis, about: provenance.About, path: Path) -> None:

@@ -10,7 +10,7 @@ import polars as pl
 from duckdb.sqltypes import DuckDBPyType
 
 from chat_db.errors import ChatDbError
-from chat_db.store import relations, schema
+from chat_db.store import schema
 from chat_db.store.database import Database
 from chat_db.store.sqltext import Connection, cause
 
@@ -127,7 +127,7 @@ def run(database: Database, query: str) -> pl.DataFrame:
 
 def _own_state(connection: Connection, query: str) -> list[object]:
     """The definitions of chat-db's own relations and, if the query could reach its tables, their content."""
-    ours = relations.relations()
+    ours = schema.built(connection)
     definitions = connection.execute("""
         select schema_name, table_name, sql from duckdb_tables() where database_name = 'chat'
         union all select schema_name, view_name, sql from duckdb_views() where database_name = 'chat'

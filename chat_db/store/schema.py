@@ -58,15 +58,23 @@ def present(connection: Connection) -> dict[str, str]:
     return {(name if schema == "main" else f"{schema}.{name}").lower(): kind for schema, name, kind in rows}
 
 
+def built(connection: Connection) -> dict[str, str]:
+    """The kind of each relation that chat-db has made here, by name."""
+    return dict(entry.split(":") for entry in settings(connection).get("relations", "").split())
+
+
 def upgrade(connection: Connection) -> None:
     """Migrates the tables, adds the missing ones, and builds all views and macros anew."""
     existing = present(connection)
     wanted = relations.relations()
     if is_current(connection) and all(name in existing for name in wanted if wanted[name].kind != "macro"):
         return
-    found = settings(connection)
-    ours = dict(entry.split(":") for entry in found.get("relations", "").split())
-    if taken := sorted(existing.keys() & (wanted.keys() - ours.keys())):
+    found, ours = settings(connection), built(connection)
+    theirs = existing.keys() - ours.keys()
+    # The scholar's table keeps a name that a later release gives to a view of results, which `history` has too.
+    yielded = theirs.intersection(relations.result_tables() if ours else [])
+    wanted = {name: each for name, each in wanted.items() if name not in yielded}
+    if taken := sorted(theirs & wanted.keys()):
         raise ChatDbError(
             f"chat-db needs the name '{taken[0]}', which your own {existing[taken[0]]} has. "
             "Nothing was changed. Rename it in a DuckDB client, and try again."
@@ -80,7 +88,7 @@ def upgrade(connection: Connection) -> None:
         "".join(f"create schema if not exists {each};" for each in ("store", "history", "families"))
     )
     existing = present(connection)
-    for relation in relations.build_order():
+    for relation in (each for each in relations.build_order() if each.name in wanted):
         if relation.name not in existing:
             connection.execute(relation.statement)
         comment(connection, relation.name)

@@ -1,7 +1,13 @@
 -- One row per study and parallel of a work, or of a part of one, with that work on the first side.
 create macro parallels_of(work_name) as table
-    with both_ways as (
-        select * from parallels
+    with latest as (
+        select runs.study, results.*
+        from history.parallels as results
+        inner join runs on results.run_id = runs.run_id and runs.is_latest
+    ),
+
+    both_ways as (
+        select * from latest
         union all
         select
             * replace (
@@ -10,7 +16,7 @@ create macro parallels_of(work_name) as table
                 work as other_work, passage as other_passage, document_id as other_document_id,
                 position as other_position, last_position as other_last_position, word_number as other_word_number
             )
-        from parallels
+        from latest
     )
 
     select * from both_ways

@@ -147,6 +147,12 @@ def test_each_kind_of_difference(old, new, differences):
     assert (table.variants[1] > 1).any() == (differences[0] not in ("spelling", "abbreviation"))
 
 
+def test_a_word_that_lacks_its_prefix_has_not_moved_from_an_omission():
+    usual = "השור והבור והמבעה וההבער לא השור כהרי המבעה ולא זה"
+    table = collate([copy(usual), copy(usual), copy("השור והבור המבעה וההבער לא זה")])
+    assert "transposition" not in table.differences
+
+
 def test_an_abbreviation_of_either_reading_sides_with_neither():
     table = collate([copy(f"שור שנגח {each} לו") for each in ("אמר", "אמר", "אמרו", "אמ'")])
     assert table.variants[:, 2].tolist() == [1, 1, 2, 0] and table.differences[3, 2] == "unclear"

@@ -53,6 +53,16 @@ def opened(_opened, tmp_path, monkeypatch):
     return Warehouse(shutil.copytree(_opened.folder, tmp_path / "warehouse"))
 
 
+def test_a_scholars_table_keeps_a_name_that_results_have_since_been_given(tmp_path):
+    warehouse = unpacked(tmp_path / "warehouse")
+    with duckdb.connect(warehouse.database.path) as connection:
+        connection.execute("create table parallels as select 7 as mine")
+    assert warehouse.sql("from parallels").rows() == [(7,)]
+    warehouse.sql("alter table parallels rename to my_parallels")
+    warehouse.sql("insert into my_parallels values (8)")
+    assert "other_work" in warehouse.sql("from parallels").columns
+
+
 def test_every_row_and_column_is_as_it_was(_opened, tmp_path):
     with (
         duckdb.connect(unpacked(tmp_path / "untouched").database.path, read_only=True) as old,

@@ -126,7 +126,7 @@ def test_a_copy_is_not_judged_and_does_no_harm(awkward):
 def test_quotation_is_taken_out(awkward):
     row = awkward[2]["quoting"]
     assert row["shared_text"] == pytest.approx(0.5, abs=0.05) and row["candidate_words"] <= 4000
-    assert row["probability"] < 0.5 and "word for word" in row["caution"]
+    assert row["probability"] < 0.5 and "text that they share" in row["caution"]
 
 
 def test_short_and_long_texts(awkward):

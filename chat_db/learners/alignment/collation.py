@@ -1,5 +1,6 @@
 """What the copies of a passage have at each place, who agrees with whom, and how each differs from the most."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +10,15 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from chat_db.learners.alignment.columns import align
-from chat_db.learners.alignment.likeness import CACHED, Token, agree, agree_as_phrases, could_remain, key
+from chat_db.learners.alignment.likeness import (
+    CACHED,
+    Token,
+    agree,
+    agree_as_phrases,
+    could_remain,
+    key,
+    likeness,
+)
 
 SPELLING, ABBREVIATION, UNCLEAR = "spelling", "abbreviation", "unclear"
 SUBSTITUTION, OMISSION, ADDITION, TRANSPOSITION = "substitution", "omission", "addition", "transposition"
@@ -19,6 +28,8 @@ LOST, UNKNOWN = -1, 0  # in place of a variant's number: a lacuna, and a reading
 LONG_GAP, OPEN_GAP = 40, 3  # words, from which an unmarked gap is a lacuna: anywhere, and at an open end
 PHRASE = 5  # places over which an abbreviation or a divided word may reach
 SURELY_MOVED, MOVE = 3, 4  # so many words in a row may move anywhere, and fewer so many places for each
+AKIN = 0.5  # the likeness from which a word is a variant of the one opposite, and has not come from elsewhere
+TRIED = 50  # places of a word, on each side
 
 Cell = Token | None
 
@@ -147,7 +158,7 @@ class _Table:
         )
         self.read[follower][window], variants[follower] = self.read[leader][window], variants[leader]
         kind = ABBREVIATION if any(each.is_short for each in few) else SPELLING
-        self.phrases = dict.fromkeys(range(window.start, window.stop), kind) | self.phrases
+        self.phrases |= {place: self.phrases.get(place, kind) for place in range(window.start, window.stop)}
         return True
 
     def name_differences(self) -> dict[int, Cell]:
@@ -183,14 +194,21 @@ class _Table:
 
     def mark_moves(self, row: int, usual: dict[int, Cell]) -> None:
         """Words that a copy lacks at one place and has at another."""
-        differing = np.flatnonzero(self.variants[row] > 1).tolist()
+        differing = [
+            place
+            for place in np.flatnonzero(self.variants[row] > 1).tolist()
+            if not (cell := self.read[row][place])
+            or not (other := usual[place])
+            or likeness(cell, other) < AKIN
+        ]
         own = [(place, key(cell)) for place in differing if (cell := self.read[row][place])]
         lacked = [(place, key(cell)) for place in differing if (cell := usual[place])]
         by_key, runs, moves = defaultdict(list), dict[tuple[int, int], int](), []
         for at, (_, word) in enumerate(lacked):
             by_key[word].append(at)
         for at, (place, word) in enumerate(own):
-            for other_at in by_key[word]:
+            nearest = bisect_left(by_key[word], place, key=lambda each: lacked[each][0])
+            for other_at in by_key[word][max(nearest - TRIED, 0) : nearest + TRIED]:
                 follows = place - own[at - 1][0] <= 2 and lacked[other_at][0] - lacked[other_at - 1][0] <= 2
                 length = runs[at, other_at] = 1 + follows * runs.get((at - 1, other_at - 1), 0)
                 distance = abs(place - lacked[other_at][0])

@@ -93,5 +93,5 @@ def _cautions(verdict: Verdict) -> str:
     if min(verdict.lengths) < AMPLE_WORDS:
         cautions.append(f"a text is short ({min(verdict.lengths):,} words of its own)")
     if verdict.shared >= MUCH_SHARED:
-        cautions.append(f"{verdict.shared:.0%} is shared word for word, and was taken out")
+        cautions.append(f"{verdict.shared:.0%} is text that they share, and was taken out")
     return "; ".join(cautions)

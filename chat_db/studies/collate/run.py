@@ -14,6 +14,7 @@ from chat_db.studies.core.corpus import Corpus
 from chat_db.studies.core.findings import Findings
 from chat_db.wording import counted, listing
 
+ONE_TEXT = 0.5  # the agreement below which two copies are hardly of one text
 MIN_PLACES = 30  # that each two witnesses of the tree have in common
 
 
@@ -148,6 +149,11 @@ def _summary(study: Collate, rows: pl.DataFrame, findings: Findings) -> None:
         f"variant at {f'{real:,}' if real else 'none'}, and differ only in spelling, abbreviation or damage at "
         f"{differing - real:,}."
     )
+    best = findings.tables["agreements"].group_by("witness").agg(pl.max("agreement"))
+    if strange := best.filter(pl.col("agreement") < ONE_TEXT)["witness"].sort().to_list():
+        findings.say(
+            f"These differ from every other at most places, and may not be this text: {listing(strange)}."
+        )
     if real and len(names) > 2:
         pairs = findings.tables["agreements"].filter(
             pl.col("witness", "other_witness").is_in(names.implode()).pipe(pl.all_horizontal),

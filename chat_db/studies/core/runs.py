@@ -143,7 +143,9 @@ def load(connection: Connection, name: str, run_id: int | None = None) -> Result
         known = connection.sql("select distinct study from history.runs").pl()["study"]
         raise ChatDbError(f"There is no result of a study '{name}'. {did_you_mean(name, known)}")
     row = rows[0]
-    own = f"select * exclude (run_id) from history.{{}} where run_id = {row['run_id']} order by rowid"
+    own = (
+        f"select * exclude (run_id) from history.{{}} where run_id = {row['run_id']}"  # in their stored order
+    )
     tables = {table: connection.sql(own.format(table)).pl() for table in result_tables()}
     return Result(study_class(row["kind"]).parse(json.loads(row["parameters"])), row, tables)
 

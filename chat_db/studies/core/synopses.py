@@ -11,14 +11,17 @@ DIRECT, QUOTATION, FORMULA = KINDS = ["direct", "quotation", "formula"]  # of pa
 
 def of(tables: Tables) -> Synopsis | None:
     if len(tables.get("collations", [])):
-        return _of_witnesses(tables["collations"])
+        return _of_witnesses(
+            tables["collations"], tables.get("fragment_places", pl.DataFrame({"fragment": []}))
+        )
     if len(tables.get("parallel_words", [])):
         return of_parallels(tables["parallels"], tables["parallel_words"])
     return None
 
 
-def _of_witnesses(collations: pl.DataFrame) -> Synopsis:
-    cells = collations.select(
+def _of_witnesses(collations: pl.DataFrame, fragments: pl.DataFrame) -> Synopsis:
+    is_fragment = pl.col("witness").is_in(fragments["fragment"].to_list())
+    cells = collations.sort("place", is_fragment, "witness").select(
         "place", "reading", "difference", "document_id", "position",
         section=pl.coalesce("passage", "work"), row="witness", label="witness",
     )  # fmt: skip

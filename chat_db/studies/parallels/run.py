@@ -44,9 +44,8 @@ def run(study: Parallels, corpus: Corpus, findings: Findings) -> None:
     findings.say(_finding(study, shared, counts.get(DIRECT, 0), documents["work"].n_unique()))
     if DIRECT in counts:
         unique = len(rows.select("kind", "elsewhere").filter(kind=DIRECT, elsewhere=0))
-        findings.say(
-            f"For {f'{unique:,}' if unique < counts[DIRECT] else 'all'} of them, no third place was found."
-        )
+        some = f"{unique:,} of the {counts[DIRECT]:,}" if unique < counts[DIRECT] else "any"
+        findings.say(f"No third place was found for {some}.")
     _set_apart(rows, counts, findings)
     findings.note(study.limits)
     if len(first) < len(rows):
@@ -85,7 +84,8 @@ def _finding(study: Parallels, shared: pl.DataFrame, direct: int, works: int) ->
     found = pairs(study, shared)
     if not direct:
         others = listing([each if each != study.work else "itself" for each in study.against])
-        among = f"between {study.work} and {others or counted(works - 1, 'other work')}"
+        rest = "the other work" if works == 2 else f"the {works - 1:,} other works"
+        among = f"between {study.work} and {others or rest}"
         return f"No direct parallel was found {among if study.work else 'in ' + counted(works, 'work')}."
     top, count = found.row(0, named=True), counted(direct, "direct parallel")
     work, other, share = top["work"], top["other_work"], percent(top["share"])

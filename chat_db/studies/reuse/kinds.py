@@ -134,7 +134,9 @@ def of(running: Running, found: Parallels) -> pl.DataFrame:
     told = _Sorting(running, found)
     kind = pl.Series(KINDS, dtype=pl.Enum(KINDS)).gather(told.kinds)
     spans = pl.Series(told.source_spans).replace(-1, None).set(kind != QUOTATION, None)
-    shipped = pl.Series([SHIPPED[max(each for each in SHIPPED if each <= rank)][1] for rank in Rank])
+    shipped = pl.Series(
+        [SHIPPED[max(each for each in SHIPPED if each <= rank)][1] for rank in Rank], dtype=pl.Categorical
+    )
     unnamed = shipped.gather(pl.Series(told.source_ranks).set(kind != QUOTATION, None))
     source, passage = (running.spans[name].gather(spans) for name in ("work", "passage"))
     return pl.DataFrame({"kind": kind, "source": source.fill_null(unnamed), "source_passage": passage})

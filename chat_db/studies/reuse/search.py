@@ -24,7 +24,8 @@ def parallels(
     """Those of one work, or of all, in their order. The documents have a `rank`, and are `compared` or only sources."""
     ordered = documents.sort(pl.col("work").ne_missing(of), "rank", "work", maintain_order=True)
     before = (pl.col("length").cum_sum() - pl.col("length")).over("work")
-    running = Running.of(corpus, spans(ordered.with_columns(before=before), "work"))
+    names = pl.col("work", "passage").cast(pl.Categorical)  # a quarter of the room, in millions of rows
+    running = Running.of(corpus, spans(ordered.with_columns(names, before=before.cast(pl.Int32)), "work"))
     indexed = int(running.text.bounds[len(running.spans.filter(work=of))]) if of else None
     with corpus.progress.task("Looking for parallels", len(running.entries)) as advance:
         found = find(running.text, indexed, within, min_words, advance)
