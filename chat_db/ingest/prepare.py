@@ -100,13 +100,14 @@ def tokenised(books: list[tuple[SourceFile, ReadOptions, Book, str]], problems: 
         if whole.start == whole.stop:
             problems.append(Problem(file.address, "It has no Hebrew words."))
             continue
+        witnesses = dict.fromkeys(str(each.labels.get("witness") or "") for each in book.documents)
         prepared.append(
             Prepared(
                 file,
                 options,
                 book,
                 content_digest,
-                forms_digest=digest(hashes[whole].tobytes()),
+                forms_digest=digest(hashes[whole].tobytes() + "".join(witnesses).encode()),
                 lengths=np.diff(edges).tolist(),
                 digests=[digest(marked[a:b].tobytes())[:16] for a, b in pairwise(edges)],
                 tokens=tokens[whole],

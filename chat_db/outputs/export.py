@@ -119,8 +119,8 @@ def write_whole(content: Content, path: Path, format: str) -> list[tuple[str, in
         apparatus.write(content.tables["collations"], content.about, path)
     else:
         raise ChatDbError(
-            "Word takes the synopsis of a study by `collate` or `parallels`, and TEI that of `collate`. "
-            f"'{content.name}' has none: export it as xlsx, csv, parquet or jsonl."
+            "Word takes the synopsis of `collate`, or of the parallels that `parallels` found and aligned; TEI only "
+            f"the first. '{content.name}' has none: export it as xlsx, csv, parquet or jsonl."
         )
     return shown
 

@@ -4,7 +4,7 @@
 -- @stamp Its size and time, to see cheaply that it has not changed.
 -- @reading The options that it was split with, and a digest of the readers and the tokeniser that read it.
 -- @content_digest A digest of its bytes.
--- @forms_digest A digest of its forms, the same in any file format.
+-- @forms_digest A digest of its forms, the same in any file format, and of any witnesses that its rows name.
 -- @default_work The name of its work if no label gives one.
 -- @labels Its labels as JSON: those given now, those kept from before a move, and those that the file states; and
 --   the file that counts in its place, if it is a copy.

@@ -9,7 +9,7 @@ from lxml import html
 
 from chat_db import ChatDbError, Warehouse
 from tests.alignment.copying import changed, planted, plene, splits, text, vocabulary
-from tests.support import ingest_rows, rows, write
+from tests.support import ingest_rows, rows, table, write
 
 CHAPTERS = {str(number): text(f"chapter {number}", 120) for number in range(1, 5)}
 HOSTILE = '=כ"י <b> 1'
@@ -143,9 +143,10 @@ def test_a_planted_tree_is_recovered_whatever_the_names_and_order(tmp_path):
 
 
 def test_witnesses_without_a_variant_have_no_groups(warehouse, texts):
-    result = ingest_rows(warehouse, texts, lines(dict.fromkeys("abcde", CHAPTERS))).study(
-        "collate", charts=True, work="W"
-    )
+    write(texts, {f"{name}.csv": table(lines({name: {"1": " ".join(CHAPTERS["1"])}})) for name in "abcde"})
+    warehouse.ingest(texts)
+    result = warehouse.study("collate", charts=True, work="W")
+    assert len(result["witness_branches"]) == 5
     assert result["witness_branches"]["support"].is_null().all() and "No grouping" in result.finding
 
 
@@ -156,6 +157,7 @@ DIVISIONS = {
     "numbered from 0": {str(number): words for number, words in enumerate(CHAPTERS.values())},
     "another order": {each: CHAPTERS[each] for each in "1324"},
     "other bounds": {"1": WHOLE[:100], "2": WHOLE[100:260], "3": WHOLE[260:]},
+    "pages": {f"f{at}": WHOLE[at : at + 59] for at in range(0, 480, 59)},
 }
 
 
@@ -168,11 +170,34 @@ def test_words_count_before_labels(warehouse, texts):
     assert any("other bounds stand where the others have them" in each for each in result.notes)
 
 
+def test_a_lacuna_may_reach_from_one_passage_into_the_next(warehouse, texts):
+    torn = CHAPTERS | {"1": CHAPTERS["1"][:95], "2": CHAPTERS["2"][25:]}
+    result = ingest_rows(warehouse, texts, lines({"a": CHAPTERS, "b": torn})).collate("W")
+    assert set(result["agreements"].select("places", "variants").rows()) == {(430, 0)}
+
+
 def test_passages_that_the_longest_lacks_come_in_their_order(warehouse, texts):
     longest = {each: CHAPTERS[each] + text(each, 40) for each in "13"}
     others = {"b": {each: CHAPTERS[each] for each in "12"}, "c": {each: CHAPTERS[each] for each in "34"}}
     result = ingest_rows(warehouse, texts, lines({"a": longest} | others)).collate("W")
     assert result["collations"]["passage"].unique(maintain_order=True).to_list() == list("1234")
+
+
+def test_a_leaf_may_be_torn_leap_or_have_another_text_on_its_back(warehouse, texts):
+    leaves = {
+        "torn": [word for at in range(100, 300, 12) for word in [*WHOLE[at : at + 5], "..."]],
+        "leaping": WHOLE[50:100] + WHOLE[140:200] + WHOLE[400:450],
+        "reused": WHOLE[250:350] + text("back", 150),
+    }
+    write(texts, {f"{name}.txt": " ".join(words) for name, words in leaves.items()})
+    result = ingest_rows(warehouse, texts, lines({"a": CHAPTERS, "siglum": {"1r": WHOLE[130:200]}})).collate(
+        "W"
+    )
+    found = result["collations"].filter(pl.col("witness").is_in(list(leaves)))
+    assert found["reading"].to_list() == [WHOLE[place - 1] for place in found["place"]]
+    assert dict(found["witness"].value_counts().rows()) == {"torn": 85, "leaping": 160, "reused": 100}
+    assert "but for 150 of its 250 words" in result.finding
+    assert "'siglum' is found in 2." in warehouse.collate("W@2").finding
 
 
 def test_a_part_a_single_witness_and_a_leaf_that_is_not_there(warehouse, texts):
@@ -181,7 +206,7 @@ def test_a_part_a_single_witness_and_a_leaf_that_is_not_there(warehouse, texts):
     finding = warehouse.collate("W@2..", fragment="stray").finding
     assert (
         "'leaf' is found in 3." in finding
-        and "Not found in W@2.., with too few words in parallels: stray" in finding
+        and "Not found in W@2.., which has too few of the words: stray" in finding
     )
     for work, options, message in (
         ("W@..2", {}, "only one witness"),

@@ -7,6 +7,7 @@ import pytest
 from lxml import html
 
 from chat_db import ChatDbError, Warehouse
+from chat_db.studies.reuse import ranks
 from tests.alignment.copying import changed, plene, text
 from tests.support import ingest_rows, rows
 
@@ -114,6 +115,28 @@ def test_a_verse_is_set_apart_without_the_bible_and_a_new_source_makes_the_study
     assert warehouse.studies()["state"].item() != "current"
     warehouse.refresh()
     assert rows(warehouse, "select source from parallels") == [("a book of any name",)]
+
+
+def test_a_title_makes_a_source_only_if_it_is_the_whole_title():
+    sources = {
+        "Mishnah": 1,
+        "משנה בבא קמא": 1,
+        "Tosefta Shevi'it": 3,
+        "תלמוד ירושלמי": 3,
+        "I Kings": 0,
+        "ויקרא רבה": 4,
+    }
+    later = [
+        "Tosefta Kifshuta",
+        "תוספתא כפשוטה",
+        "Mishnah LaMelech",
+        "משנה ברורה",
+        "משנה תורה",
+        "תלמוד תורה",
+        "Genesis notes",
+    ]
+    found = ranks._by_labels(pl.DataFrame({"work": [*sources, *later], "author": None, "category": None}))
+    assert dict(found.rows()) == sources | dict.fromkeys(later)
 
 
 def test_a_passage_that_only_a_shorter_witness_has_is_searched(warehouse, texts):

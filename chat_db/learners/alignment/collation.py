@@ -93,6 +93,8 @@ def _grouped(readings: tuple[tuple[Cell, bool, bool], ...]) -> list[int]:
     groups: list[list[int]] = []
     for row in sorted(range(len(readings)), key=turn):
         cell, is_damaged, has_say = readings[row]
+        if cell and len(cell.form) == 1 and not has_say:  # a stray letter
+            continue
         fitting = [own for own in groups if any(_fits(cell, readings[each][0], is_damaged) for each in own)]
         is_sure = has_say and not (cell and cell.is_short)
         if len(fitting) == 1 or (not is_damaged and (is_sure or not fitting)):

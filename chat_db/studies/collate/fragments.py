@@ -14,13 +14,10 @@ EXAMPLES = 2
 LACKING = "—"
 
 
-def not_found(study: Collate, documents: pl.DataFrame, placing: Placing) -> list[str]:
-    asked = documents.with_columns(section=placing.sections[documents["length"].cum_sum() - 1])
-    names = asked.filter("is_fragment", ~pl.col("is_stray"), section=-1)["witness"].unique(
-        maintain_order=True
-    )
-    shares = [f"{name} ({placing.found[name]:.0%})" for name in names]
-    return [f"Not found in {study.work}, with too few words in parallels: {listing(shares)}."] * bool(shares)
+def not_found(study: Collate, documents: pl.DataFrame, placed: pl.DataFrame, placing: Placing) -> list[str]:
+    names = documents.filter(~pl.col("is_stray")).join(placed, "witness", "anti")["witness"].unique().sort()
+    shares = listing([f"{name} ({placing.found[name]:.0%})" for name in names])
+    return [f"Not found in {study.work}, which has too few of the words: {shares}."] * bool(shares)
 
 
 def _sidings(name: str, own: pl.DataFrame, whole: pl.DataFrame) -> pl.DataFrame:
@@ -83,7 +80,7 @@ def _chance(sidings: pl.DataFrame, one: str, other: str) -> float:
 
 def _sides(sidings: pl.DataFrame) -> str:
     if sidings.is_empty():
-        return "The witnesses have no variant where it can be read."
+        return "No variant between witnesses falls where it can be read."
     tally = counts(sidings)
     first, agrees, variants = tally.filter(pl.col("variants") >= pl.col("variants").max() / 2).row(0)[1:4]
     others = [each for each in tally["witness"] if each != first]
@@ -102,7 +99,7 @@ def _sides(sidings: pl.DataFrame) -> str:
     return said + f" It reads {', and '.join(examples)}." * bool(examples)
 
 
-def report(rows: pl.DataFrame, placing: Placing, findings: Findings) -> None:
+def report(rows: pl.DataFrame, lengths: dict[str, int], placing: Placing, findings: Findings) -> None:
     whole, sentences = rows.filter(~pl.col("is_fragment")), []
     for (name,), own in (
         rows.filter("is_fragment").sort("witness", "place").group_by("witness", maintain_order=True)
@@ -117,6 +114,8 @@ def report(rows: pl.DataFrame, placing: Placing, findings: Findings) -> None:
         )
         if name in placing.rivals:
             where += f", though its words fit {placing.passages[placing.rivals[name]] or 'another place'} too"
+        if foreign := lengths[name] - own["reading"].count():
+            where += f", but for {foreign:,} of its {lengths[name]:,} words, which are left out"
         sentences.append(f"\nThe fragment '{name}' is found in {where}. {_sides(sidings)}")
     findings.sentences += (
         sentences if len(sentences) <= TOLD else [f"{counted(len(sentences), 'fragment')} are found in it."]

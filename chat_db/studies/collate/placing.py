@@ -1,177 +1,148 @@
 """Gives every token its section: a passage of the first witness that has it. Its words count before its label."""
 
-from dataclasses import dataclass
-from itertools import groupby, pairwise
+from collections import defaultdict
 
 import numpy as np
 import polars as pl
-from rapidfuzz.distance import LCSseq
 
-from chat_db.learners.alignment.collation import LONG_GAP
 from chat_db.learners.alignment.finder import find
+from chat_db.learners.alignment.likeness import Token
+from chat_db.studies.collate.locating import RUN, Location, Match, apart, locate
 from chat_db.studies.core.corpus import Corpus, spans
 from chat_db.studies.core.running import Running
 
-MOVING = 8  # words in common, from which text goes to another passage than it is labelled with
-FOUND = 1 / 3  # of a fragment's intact words in parallels
+MIN_WORDS, MOVING = 4, 8  # of a parallel; and of one with another passage than its label says
+FOUND = 1 / 3  # of a fragment's words, not counting damaged ones that have no sure place
 BELONGS = 0.5  # the same for a work that was not asked about, and for a document whose label is set aside
-RUNNING_OVER = 0.25  # of its longer words beyond a passage's end, that the next one has
-TAKEN = 0.3  # of a parallel, from which it is too much the same text as a better one
+LEAST, ENOUGH = 0.2, 80  # of all a fragment's words; and so many in one run, whatever else it has
+FOREIGN = 20  # words without a place at the end of a leaf, from which they are left out
 RIVAL = 0.9  # of a fragment's words in common with one place, from which another fits too
 
 
-@dataclass(frozen=True)
-class Match:
-    """A stretch of a witness and of an earlier one, by the rows of their tokens."""
-
-    own: range
-    other: range
-    words: int
-    section: int
+def _matches(corpus: Corpus, documents: pl.DataFrame) -> dict[str, list[Match]]:
+    running = Running.of(corpus, spans(documents, "witness"))
+    indexed = int(running.text.bounds[len(running.spans.filter(~pl.col("is_fragment")))])
+    ends = documents.group_by("witness").agg(pl.min("start"), stop=(pl.col("start") + pl.col("length")).max())
+    bounds, found = {name: range(*own) for name, *own in ends.rows()}, defaultdict(list)
+    for row in running.places(
+        find(running.text, indexed, min_words=MIN_WORDS), "witness", "start"
+    ).to_dicts():
+        earlier, later = (
+            range(
+                row[f"{side}start"] + row[f"{side}position"] - 1,
+                row[f"{side}start"] + row[f"{side}last_position"],
+            )
+            for side in ("", "other_")
+        )
+        found[row["other_witness"]].append(Match(later, earlier, row["words"], bounds[row["witness"]]))
+    return found
 
 
 class Placing:
-    """`sections` has each token's, or -1 if it is of a fragment that was not found. `order` is that of reading."""
+    """`sections` has each token's, or -1 for a fragment's word that is not in the work. `order` is that of reading."""
 
-    def __init__(self, corpus: Corpus, documents: pl.DataFrame, tokens: pl.DataFrame) -> None:
-        self._is_intact = ~(tokens["lost_before"] | tokens["lost_after"]).to_numpy()
-        self._words, self._starts = (
-            tokens["word"],
-            (tokens["position"] == 1).arg_true().to_numpy().astype(int),
-        )
-        documents = documents.with_columns(start=pl.col("length").cum_sum() - pl.col("length"))
+    def __init__(
+        self, corpus: Corpus, documents: pl.DataFrame, rows: pl.DataFrame, tokens: tuple[Token, ...]
+    ) -> None:
         self.sections = np.full(len(tokens), -1)
+        self.breaks = np.zeros(len(tokens), bool)  # before which tokens the text leaps to another place
         self.order: list[int] = []
         self.passages: list[str | None] = []  # of each section
-        self.found: dict[str, float] = {}  # the share of each fragment's words in parallels
+        self.found: dict[str, float] = {}  # the share of each fragment's words that have a sure place
         self.rivals: dict[str, int] = {}  # another section that fits a fragment
+        self._tokens, self._lost_before = tokens, rows["lost_before"].to_numpy()
+        self._is_damaged = self._lost_before | rows["lost_after"].to_numpy()
         self._labelled: dict[tuple[str | None, int], int] = {}
-        self._frames: list[range] = []  # the document that began each section
-        running = Running.of(corpus, spans(documents, "witness"))
-        indexed = int(running.text.bounds[len(running.spans.filter(~pl.col("is_fragment")))])
-        parallels = running.places(find(running.text, indexed), "witness", "start").select(
-            "other_witness",
-            *(
-                (pl.col(f"{side}start") + pl.col(f"{side}{end}") - (end == "position")).alias(side + end)
-                for side in ("other_", "")
-                for end in ("position", "last_position")
-            ),
-            "words",
-        )
-        by_witness = parallels.partition_by("other_witness", as_dict=True, include_key=False)
+        self._first: list[range] = []  # the document that began each section
+        documents = documents.with_columns(start=pl.col("length").cum_sum() - pl.col("length"))
+        matches = _matches(corpus, documents)
         for (witness,), own in documents.group_by("witness", maintain_order=True):
-            matches = [
-                Match(range(start, stop), range(other_start, other_stop), words, self.sections[other_start])
-                for start, stop, other_start, other_stop, words in by_witness.get(
-                    (witness,), parallels[:0, 1:]
-                ).rows()
-            ]
-            (self._place_fragment if own["is_fragment"][0] else self._place_witness)(own, matches)
+            text = range(own["start"][0], own["start"][-1] + own["length"][-1])
+            if own["is_fragment"][0]:
+                self._place_fragment(witness, text, matches[witness], own["is_stray"][0])
+            else:
+                self._place_witness(own, text, matches[witness])
 
-    def _place_witness(self, documents: pl.DataFrame, matches: list[Match]) -> None:
-        stretches = [
-            range(start, start + length) for start, length in documents.select("start", "length").rows()
-        ]
+    def _by_words(self, location: Location, labelled: np.ndarray) -> np.ndarray:
+        """A word without a sure place goes with a sure neighbour: by its label, by its alignment, or the one before."""
+        opposite = np.where(location.opposite >= 0, self.sections[location.opposite], -1)
+        sure = pl.Series(opposite).set(pl.Series(~location.is_sure), None)
+        before, after = sure.forward_fill().backward_fill(), sure.backward_fill().forward_fill()
+        sides = np.array([before.fill_null(-1), after.fill_null(-1)])
+        chosen = np.where((sides == opposite).any(axis=0), opposite, sides[0])
+        return np.where((sides == labelled).any(axis=0), labelled, chosen)
+
+    def _place_witness(self, documents: pl.DataFrame, text: range, matches: list[Match]) -> None:
         unnamed = documents["passage"].is_null()
         labels = list(zip(documents["passage"], unnamed.cum_sum() * unnamed, strict=True))
         labelled = np.repeat([self._labelled.get(each, -1) for each in labels], documents["length"])
 
         def worth(match: Match) -> int:
-            is_as_labelled = match.section == labelled[match.own.start - stretches[0].start]
+            section = self.sections[match.other.start]
+            if match.other.start not in self._first[section]:
+                return 0
+            is_as_labelled = section == labelled[match.own.start - text.start]
             return 2 * match.words if is_as_labelled else match.words * (match.words >= MOVING)
 
-        usable = [each for each in matches if worth(each) and each.other.start in self._frames[each.section]]
-        chosen = self._apart(sorted(usable, key=worth, reverse=True), both_sides=True)
-        starts = np.searchsorted([each.own.start for each in chosen], [each.start for each in stretches])
-        for stretch, label, own in zip(
-            stretches, labels, np.split(np.array(chosen, object), starts[1:]), strict=True
-        ):
-            is_as_labelled = any(each.section == self._labelled.get(label) for each in own)
-            if len(own) and (
-                is_as_labelled or label[0] is None or self._share(list(own), stretch) >= BELONGS
-            ):
-                self._divide(stretch, list(own))
-                continue
-            if label not in self._labelled:
-                self._labelled[label] = len(self.passages)
-                self.passages.append(label[0])
-                self._frames.append(stretch)
-            self.sections[stretch.start : stretch.stop] = self._labelled[label]
-        self._merge_order(
-            list(dict.fromkeys(self.sections[stretches[0].start : stretches[-1].stop].tolist()))
+        chosen = apart(sorted(filter(worth, matches), key=worth, reverse=True), both_sides=True)
+        location = locate(self._tokens, text, chosen, self._lost_before)
+        placed = self._by_words(location, labelled)
+        for label, (start, length) in zip(labels, documents.select("start", "length").rows(), strict=True):
+            own = slice(start - text.start, start - text.start + length)
+            sure = placed[own][location.is_sure[own]]
+            elsewhere = (sure != labelled[own.start]).sum()
+            is_believed = label[0] is None or elsewhere < len(sure) or len(sure) >= BELONGS * length
+            if not (is_believed and elsewhere >= min(RUN, max(len(sure), 1))):
+                if label not in self._labelled:
+                    self._labelled[label] = len(self.passages)
+                    self.passages.append(label[0])
+                    self._first.append(range(start, start + length))
+                placed[own] = self._labelled[label]
+        self.sections[text.start : text.stop] = placed
+        self.breaks[text.start : text.stop] = self._across_passages(location)
+        self._merge_order(list(dict.fromkeys(placed.tolist())))
+
+    def _across_passages(self, location: Location) -> np.ndarray:
+        """The leaps from inside one passage to inside another, which neither would show as a lacuna by itself."""
+        sure, found = np.flatnonzero(location.is_sure), np.zeros(len(location.leaps), bool)
+        left, reached = location.opposite[sure[:-1]], location.opposite[sure[1:]]
+        before, after, further, earlier = (
+            self.sections.take(each, mode="clip") for each in (left, reached, left + RUN, reached - RUN)
         )
+        found[sure[1:]] = (before != after) & (further == before) & (earlier == after)
+        return found & location.leaps
 
-    def _place_fragment(self, documents: pl.DataFrame, matches: list[Match]) -> None:
-        name, start, is_stray = documents.select("witness", "start", "is_stray").row(0)
-        stretch = range(start, start + int(documents["length"].sum()))
-        chosen = self._apart(sorted(matches, key=lambda each: -each.words), both_sides=False)
-        self.found[name] = self._share(chosen, stretch)
-        if self.found[name] >= (BELONGS if is_stray else FOUND):
-            self._divide(stretch, chosen)
-            self._run_over(stretch[::-1], chosen[0].own[0], chosen[0].other[0])
-            self._run_over(stretch, chosen[-1].own[-1], chosen[-1].other[-1])
-            taken, words = (
-                set(self.sections[stretch.start : stretch.stop]),
-                sum(each.words for each in chosen),
-            )
-            if rivals := [
-                each for each in matches if each.section not in taken and each.words >= RIVAL * words
-            ]:
-                self.rivals[name] = rivals[0].section
-
-    def _apart(self, matches: list[Match], both_sides: bool) -> list[Match]:
-        """The first ones that do not overlap, in reading order."""
-        taken, chosen = np.zeros(len(self.sections), bool), []
+    def _place_fragment(self, name: str, text: range, matches: list[Match], is_stray: bool) -> None:
+        totals: dict[range, int] = defaultdict(int)  # so that one witness serves for as much of it as can be
         for match in matches:
-            sides = [slice(each.start, each.stop) for each in (match.own, match.other)[: 1 + both_sides]]
-            if all(taken[side].mean() < TAKEN for side in sides):
-                chosen.append(match)
-                for side in sides:
-                    taken[side] = True
-        return sorted(chosen, key=lambda each: each.own.start)
-
-    def _divide(self, stretch: range, matches: list[Match]) -> None:
-        """The words between two sections' matches go to each as far as it has words left over."""
-        groups = [list(own) for _, own in groupby(matches, lambda each: each.section)]
-        for before, inner, after in zip(groups.copy(), groups[1:], groups[2:], strict=False):
-            if before[0].section == after[0].section and sum(each.words for each in inner) < LONG_GAP:
-                groups.remove(inner)
-        self.sections[stretch.start : stretch.stop] = groups[0][0].section
-        for (*_, last), (first, *_) in pairwise(groups):
-            room = self._room(last.other.stop - 1, 1), self._room(first.other.start, -1)
-            share = (room[0] + 0.01) / (sum(room) + 0.01)
-            self.sections[self._cut(last.own.stop, first.own.start, share) : stretch.stop] = first.section
-
-    def _cut(self, low: int, high: int, share: float) -> int:
-        """At that share of the way, or at the start of a document if there is one between."""
-        guess = low + round((high - low) * share)
-        return min(
-            self._starts[(self._starts >= low) & (self._starts <= high)],
-            key=lambda at: abs(at - guess),
-            default=guess,
+            totals[match.bounds] += match.words
+        longest = max((each.words for each in matches), default=0)
+        ranked = sorted(
+            matches, key=lambda each: (each.words < longest / 2, -totals[each.bounds], -each.words)
         )
-
-    def _run_over(self, stretch: range, last: int, opposite: int) -> None:
-        """Where a fragment goes on past the end of its last section, in words too broken for a parallel."""
-        way, left = stretch.step, abs(stretch[-1] - last)
-        room, place = self._room(opposite, way), self.order.index(self.sections[opposite]) + way
-        if not left or not 0 <= place < len(self.order):
+        chosen, own = apart(ranked, both_sides=False), slice(text.start, text.stop)
+        location = locate(self._tokens, text, chosen, self._lost_before)
+        is_sure = location.is_sure
+        self.found[name] = is_sure.mean()
+        share = is_sure.sum() / max((is_sure | ~self._is_damaged[own]).sum(), 1)
+        is_mostly_found = share >= (BELONGS if is_stray else FOUND) and is_sure.mean() >= LEAST
+        if not (is_mostly_found or np.bincount(location.runs[is_sure]).max(initial=0) >= ENOUGH):
             return
-        edge, share = last + (way > 0), min(room / left, 1)
-        cut = self._cut(edge, edge + left, share) if way > 0 else self._cut(edge - left, edge, 1 - share)
-        beyond = range(cut, stretch.stop) if way > 0 else range(stretch[-1], cut)
-        next_ = self._frames[self.order[place]][::way][: 4 * len(beyond)][::way]
-        own, theirs = (
-            [each for each in self._words[side.start : side.stop] if len(each) > 2]
-            for side in (beyond, next_)
+        placed, leaps = (
+            self._by_words(location, np.full(len(text), -2)),
+            location.leaps,
         )
-        if LCSseq.similarity(own, theirs) >= max(RUNNING_OVER * len(own), 2):
-            self.sections[beyond.start : beyond.stop] = self.order[place]
-
-    def _room(self, row: int, way: int) -> int:
-        """How many tokens of its section follow or precede one, up to the length of a lacuna."""
-        beyond = self.sections[row::way][: LONG_GAP + 1] != self.sections[row]
-        return int(beyond.argmax() if beyond.any() else len(beyond)) - 1
+        edges = np.concatenate([[-1], np.flatnonzero(is_sure), [len(text)]])
+        for gap in np.flatnonzero(np.diff(edges) > FOREIGN):
+            between = slice(edges[gap] + 1, edges[gap + 1])
+            is_at_an_end = gap == 0 or between.stop == len(text) or leaps[between.stop]
+            if is_at_an_end and (~self._is_damaged[own][between]).sum() >= FOREIGN:
+                placed[between] = -1
+        self.sections[own], self.breaks[own] = placed, leaps
+        words = sum(each.words for each in chosen)
+        rivals = (self.sections[each.other.start] for each in matches if each.words >= RIVAL * words)
+        if (rival := next((each for each in rivals if each not in placed), None)) is not None:
+            self.rivals[name] = rival
 
     def _merge_order(self, own: list[int]) -> None:
         """A new section comes after the one that it follows in its witness, or else before the next."""
@@ -180,10 +151,3 @@ class Placing:
         for number, section in enumerate(own, 1):
             after = places.setdefault(section, (after, number))[0]
         self.order = sorted(places, key=places.__getitem__)
-
-    def _share(self, matches: list[Match], stretch: range) -> float:
-        covered = np.zeros(len(stretch), bool)
-        for match in matches:
-            covered[match.own.start - stretch.start : match.own.stop - stretch.start] = True
-        intact = self._is_intact[stretch.start : stretch.stop]
-        return float((covered[intact] if intact.any() else covered).mean())

@@ -1,13 +1,13 @@
-"""Collates each section, counts the agreements, and draws the tree."""
+"""Collates the witnesses, counts their agreements, and draws their tree."""
 
 import numpy as np
 import polars as pl
 
 from chat_db.errors import ChatDbError
 from chat_db.learners.alignment import stemma
-from chat_db.learners.alignment.collation import LOST, REAL, TRANSPOSITION, UNKNOWN, Copy, collate
+from chat_db.learners.alignment.collation import REAL
 from chat_db.learners.distances import FIRM
-from chat_db.studies.collate import Collate, fragments, witnesses
+from chat_db.studies.collate import Collate, fragments, table, witnesses
 from chat_db.studies.collate.placing import Placing
 from chat_db.studies.core import copies
 from chat_db.studies.core.corpus import Corpus
@@ -22,21 +22,22 @@ def run(study: Collate, corpus: Corpus, findings: Findings) -> None:
     documents = witnesses.documents(study, corpus)
     with corpus.progress.task("Placing the passages", 0):
         tokens = witnesses.tokens(corpus, documents)
-        placing = Placing(corpus, documents, tokens)
-    tokens = _placed(tokens, placing)
-    lost = fragments.not_found(study, documents, placing)
+        placing = Placing(corpus, documents, tokens, copies.as_tokens(tokens))
+    tokens = table.placed(tokens, placing)
+    lost = fragments.not_found(study, documents, tokens, placing)
     if tokens["witness"].n_unique() < 2:
         advice = "Give each of its files a `witness` in metadata.csv, and the same `work`."
         raise ChatDbError(" ".join([f"'{study.work}' has only one witness to collate.", *(lost or [advice])]))
-    rows = _collated(corpus, tokens).with_columns(work=pl.lit(study.work))
+    rows = table.collated(corpus, tokens).with_columns(work=pl.lit(study.work))
     findings.add("collations", rows.drop("is_fragment", "row"))
     names = tokens["witness"].unique(maintain_order=True).to_list()
-    tallies = _tallies(rows, len(names))
+    tallies = table.tallies(rows, len(names))
     whole = list(range(tokens.filter(~pl.col("is_fragment"))["witness"].n_unique()))
     _agreements(names, tallies.sum(axis=3), findings)
     _summary(study, rows.filter(~pl.col("is_fragment")), findings)
     _tree(study, names, whole, tallies, findings)
-    fragments.report(rows, placing, findings)
+    lengths = dict(documents.group_by("witness").agg(pl.sum("length")).rows())
+    fragments.report(rows, lengths, placing, findings)
     findings.sentences += lost
     findings.note(study.limits)
     moved = tokens.filter(~pl.col("is_fragment"), pl.col("passage") != pl.col("labelled"))
@@ -47,78 +48,6 @@ def run(study: Collate, corpus: Corpus, findings: Findings) -> None:
             f"{counted(words, 'word')} of {witness} stand where the others have them, and not under their own label: "
             f"the first are of its {labelled}, and stand in {passage}."
         )
-
-
-def _placed(tokens: pl.DataFrame, placing: Placing) -> pl.DataFrame:
-    """Those that were placed, with their `section` in reading order, and the `row` of their witness."""
-    return (
-        tokens.with_columns(section=placing.sections)
-        .filter(pl.col("section") >= 0)
-        .with_columns(
-            passage=pl.lit(pl.Series(placing.passages, dtype=pl.String)).gather("section"),
-            section=pl.lit(pl.Series(np.argsort(placing.order))).gather("section"),
-            row=pl.col("witness").rle_id(),
-        )
-    )
-
-
-def _collated(corpus: Corpus, tokens: pl.DataFrame) -> pl.DataFrame:
-    ends = pl.int_range(pl.len())
-    pieces = (
-        tokens.with_row_index("token")
-        .group_by("section", "row", maintain_order=True)
-        .agg(
-            "token",
-            pl.first("is_fragment"),
-            losses=ends.filter("lost_before").append(ends.filter("lost_after") + 1),
-        )
-    )
-    every, had = copies.as_tokens(tokens), set(pieces.select("section", "row").rows())
-    parts, places = [], 0
-    with corpus.progress.task("Collating", len(tokens)) as advance:
-        for (section,), own in pieces.sort("section", "row").group_by("section", maintain_order=True):
-            given, numbers = [], []
-            for _, row, members, is_fragment, losses in own.rows():
-                opens = [end for end, way in ((0, -1), (len(members), 1)) if (section + way, row) not in had]
-                losses = sorted({*losses, *opens * is_fragment})
-                given.append(
-                    Copy(tuple(every[each] for each in members), tuple(losses), tuple(opens), is_fragment)
-                )
-                numbers.append(np.array([*members, -1]))
-                advance(len(members))
-            table = collate(given)
-            place, copy = np.nonzero(table.variants.T != LOST)
-            token = np.array([each[words] for each, words in zip(numbers, table.words, strict=True)])
-            columns = {
-                "token": token[copy, place],
-                "variant": table.variants[copy, place],
-                "place": place + places + 1,
-            }
-            differences = pl.Series("difference", table.differences[copy, place].tolist(), pl.String)
-            parts.append(own.select("section", "row")[copy].with_columns(differences, **columns))
-            places += table.words.shape[1]
-    rows = pl.concat(parts).with_columns(pl.col("variant").replace(UNKNOWN, None))
-    labels = tokens.select("section", "row", "passage", "witness", "is_fragment").unique()
-    readings = tokens.select(
-        pl.col("document_id", "position", "form").gather(rows["token"].replace(-1, None))
-    )
-    return (
-        rows.hstack(readings.rename({"form": "reading"}))
-        .join(labels, ["section", "row"], maintain_order="left")
-        .drop("section", "token")
-    )
-
-
-def _tallies(rows: pl.DataFrame, count: int) -> np.ndarray:
-    cells = rows.select(
-        pl.col("variant").fill_null(UNKNOWN),
-        pl.col("reading").is_not_null(),
-        pl.col("difference").eq_missing(TRANSPOSITION),
-    )
-    tables = [np.zeros((count, rows["place"][-1]), kind) for kind in (np.int16, bool, bool)]
-    for table, column in zip(tables, cells, strict=True):
-        table[rows["row"], rows["place"] - 1] = column
-    return stemma.tallies(*tables)
 
 
 def _agreements(names: list[str], totals: np.ndarray, findings: Findings) -> None:
@@ -133,7 +62,7 @@ def _summary(study: Collate, rows: pl.DataFrame, findings: Findings) -> None:
     if len(names) < 2:
         return
     places = rows.group_by("place").agg(
-        shared=pl.len() > 1,
+        shared=(pl.len() > 1) & pl.col("reading").is_not_null().any(),
         real=pl.col("difference").is_in(REAL).any(),
         any=pl.col("difference").is_not_null().any(),
     )
@@ -144,10 +73,10 @@ def _summary(study: Collate, rows: pl.DataFrame, findings: Findings) -> None:
         )
     findings.measure("places", None, shared)
     findings.measure("share_of_variants", None, real / shared)
+    variants = f"a real variant at {real:,}" if real else "no real variant"
     findings.say(
-        f"The {len(names)} witnesses of {study.work} were compared at {counted(shared, 'place')}. They have a real "
-        f"variant at {f'{real:,}' if real else 'none'}, and differ only in spelling, abbreviation or damage at "
-        f"{differing - real:,}."
+        f"The {len(names)} witnesses of {study.work} were compared at {counted(shared, 'place')}. They have "
+        f"{variants}, and differ only in spelling, abbreviation or damage at {differing - real:,}."
     )
     best = findings.tables["agreements"].group_by("witness").agg(pl.max("agreement"))
     if strange := best.filter(pl.col("agreement") < ONE_TEXT)["witness"].sort().to_list():

@@ -1,5 +1,6 @@
 """The witnesses of a work and what may be its fragments, in an order that depends on their texts alone."""
 
+from dataclasses import replace
 from pathlib import PurePath
 
 import polars as pl
@@ -19,13 +20,15 @@ _MARK = r"…|\.\s?\.|\[[\s.?\-–—]*\]|\?\?|\?$"  # of a loss, between two wo
 
 def documents(study: Collate, corpus: Corpus) -> pl.DataFrame:
     """Each has a `witness`. It `is_fragment` or not, and `is_stray` if only its words can tell that it belongs here."""
-    every = corpus.documents.filter(pl.col("length") > 0)
+    title = corpus.title(study.work)  # a part's fragments are those of its whole work, whatever their labels
+    whole = Corpus(corpus.connection, replace(study.inputs(), named=[title]), corpus.progress)
+    every, is_part = whole.documents.filter(pl.col("length") > 0), title != study.work
     names = {*every["witness"].drop_nulls(), *every["work"]}
     for asked in sorted(set(study.fragment) - names):
         raise ChatDbError(
             f"There is no witness or short work '{asked}' to place. {did_you_mean(asked, names)}"
         )
-    is_own, unnamed = pl.col("work") == study.work, pl.col("witness").is_null()
+    is_own, unnamed = pl.col("work") == title, pl.col("witness").is_null()
     is_asked = pl.any_horizontal(pl.col("witness", "work").is_in(study.fragment)).fill_null(False)
     is_leaf = (pl.col("length").sum() <= FRAGMENT_WORDS) & (pl.col("witness").n_unique() == 1)
     every = every.filter(is_own | is_asked | (is_leaf & pl.col("author").is_null().all()).over("work"))
@@ -50,17 +53,26 @@ def documents(study: Collate, corpus: Corpus) -> pl.DataFrame:
     )
     chosen = (
         every.with_columns(
-            is_fragment=~is_own | is_asked | is_short, is_stray=~is_own & ~is_asked, size=size, name=name
+            is_fragment=~is_own | is_asked | is_short,
+            is_stray=(~is_own | is_short & is_part) & ~is_asked,
+            name=name,
         )
         .with_columns(
             witness=pl.when(number > 1).then(pl.format("{} ({})", "name", number)).otherwise("name")
         )
         .join(digests, "document_id", maintain_order="left")
+        .filter(
+            pl.col("is_fragment") | pl.col("document_id").is_in(corpus.documents["document_id"].implode())
+        )
     )
     _check(study, chosen)
     has_no_passages = pl.col("passage").is_null().all().over("copy")
+    is_shared = pl.col("passage").is_not_null() & (pl.col("copy").n_unique().over("passage") > 1)
+    chosen = chosen.with_columns(has_shared=is_shared).with_columns(pl.col("has_shared").any().over("copy"))
     content = pl.col("digest").str.join().over("copy").rank("dense")
-    return chosen.sort("is_fragment", has_no_passages, -pl.col("size"), content, "copy", "ordinal")
+    return chosen.sort(
+        "is_fragment", ~pl.col("has_shared"), has_no_passages, -size, content, "copy", "ordinal"
+    )
 
 
 def _check(study: Collate, chosen: pl.DataFrame) -> None:

@@ -45,12 +45,12 @@ def run(study: Parallels, corpus: Corpus, findings: Findings) -> None:
     if DIRECT in counts:
         unique = len(rows.select("kind", "elsewhere").filter(kind=DIRECT, elsewhere=0))
         some = f"{unique:,} of the {counts[DIRECT]:,}" if unique < counts[DIRECT] else "any"
-        findings.say(f"No third place was found for {some}.")
+        findings.say(f"No third place was found for {some}." if unique else "Each overlaps another parallel.")
     _set_apart(rows, counts, findings)
     findings.note(study.limits)
     if len(first) < len(rows):
         findings.note(
-            f"The first {len(first):,} are shown aligned in reports and exports. `chat-db serve` shows any other, "
+            f"Reports and exports show {len(first):,} of them aligned. `chat-db serve` shows any other, "
             "from its mark in the text, and --aligned takes in more."
         )
 

@@ -37,17 +37,26 @@ _BOOKS = (
     "עמוס|עובדיה|יונה|מיכה|נחום|חבקוק|צפניה|חגי|זכריה|מלאכי|תהי?לים|משלי|איוב|שיר השירים|רות|איכה|קו?הלת|אסתר|"
     "דניאל|עזרא|נחמיה|דברי הימים"
 )
+_TRACTATES = (  # how their names start
+    "bera|pea|dem|kil|shev|teru|maas|c?hal|orl|bik|shab|ei?ru|pes|shek|yom|suk|bei?t?[zs]|rosh|taan|meg|moed|c?hag|yev|ket|"
+    "ned|naz|sot|git|kid|bava|sanh|mak|edu|avo|hor|zev|mena|c?hul|be[kc]h|ara|tem|ker|meil|tam|mid|kin|kei?l|oh[oa]|neg|"
+    "par|t[ao]h|mik|nid|zav|tevul|yad|[ou]k|zera|nas|nez|kod|ברכ|פאה|דמא|כלא|שביע|תרו|מעשר|חלה|ערל|בי?כור|שבת|עי?רו|"
+    "פסח|שקל|יומ|סוכ|ביצ|ראש|תענ|מגי?ל|מועד|חגי|יבמ|כתוב|נדר|נזי|סוט|גי?ט|קי?דו|בבא|סנה|מכות|שבוע|עדו?י|עבודה|אבות|"
+    "הור|זבח|מנח|חול|ערכ|תמ[וי]|כרי?ת|מעיל|מי?דות|קי?ני|כלים|אהל|נגע|פרה|טהר|מקו|ני?דה|מכש|זבי|טבול|ידי|עוק|זרע|נשים|קדש"
+)
+_TRACTATE = rf"( (seder|tractate|סדר|מסכת))?( ({_TRACTATES})\w*( \w+)?)?$"
 # By Sefaria's category or, for a work without one, by its title
 _KNOWN = {
     Rank.BIBLE: ("tana[ck]h( / (torah|prophets|writings))?$", f"((i|ii|1|2|ספר) )?({_BOOKS})( [אב12])?$"),
-    Rank.MISHNAH: ("mishnah( / seder \\w+)?$", r"(mishnah?|pirkei avot|משנה|משניות|פרקי אבות)\b"),
+    Rank.MISHNAH: (r"mishnah( / seder \w+)?$", f"(mishnah?|pirkei|משנה|משניות|פרקי){_TRACTATE}"),
     Rank.TALMUD: (
-        "(tosefta( / \\w+ edition)?|talmud / (bavli|yerushalmi))( / seder \\w+)?$",
-        r"(tosefta|(jerusalem |babylonian )?talmud|bavli|yerushalmi|gemara|תוספתא|תלמוד|בבלי|ירושלמי|גמרא)\b",
+        r"(tosefta( / \w+ edition)?|talmud / (bavli|yerushalmi))( / seder \w+)?$",
+        "(tosefta|(jerusalem |babylonian )?talmud|(talmud )?(bavli|yerushalmi)|gemara|תוספתא|תלמוד|גמרא|"
+        f"(תלמוד )?(בבלי|ירושלמי)){_TRACTATE}",
     ),
     Rank.MIDRASH: ("midrash", r"(midrash|mekhilta|sifr(a|ei?)|מדרש|מכילתא|ספר[אי]|\w+ (rabbah?|רבה))\b"),
 }
-_NO_SOURCE = r"\bon\b| על |commentar|berurah|ברורה|משנה תורה|למלך|הלכות|הנעלם|neelam|פירוש"
+_NO_SOURCE = r"\bon\b| על |commentar|ברורה|הנעלם|neelam|פירוש"
 
 
 def _by_labels(works: pl.DataFrame) -> pl.DataFrame:
