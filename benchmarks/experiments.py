@@ -80,6 +80,7 @@ def mishnah(corpora: Path, scratch: Path) -> None:
     four = "witness in ('kaufmann', 'parma', 'cambridge', 'munich')"
     for name, options in {
         "six": {},
+        "six, as in the paper": {"letters": 0},
         "four": {"where": four},
         "six, by variants": {"features": "variants"},
     }.items():

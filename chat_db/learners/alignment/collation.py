@@ -28,7 +28,7 @@ LOST, UNKNOWN = -1, 0  # in place of a variant's number: a lacuna, and a reading
 LONG_GAP, OPEN_GAP = 40, 3  # words, from which an unmarked gap is a lacuna: anywhere, and at an open end
 PHRASE = 5  # places over which an abbreviation or a divided word may reach
 SURELY_MOVED, MOVE = 3, 4  # so many words in a row may move anywhere, and fewer so many places for each
-AKIN = 0.5  # the likeness from which a word is a variant of the one opposite, and has not come from elsewhere
+AKIN = 0.4  # the likeness from which a word is a variant of the one opposite, and has not come from elsewhere
 TRIED = 50  # places of a word, on each side
 
 Cell = Token | None
