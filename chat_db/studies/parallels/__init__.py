@@ -42,7 +42,7 @@ class Parallels(Study):
         5, "The words in common that a parallel needs. Common words must be more.", ge=4, le=1000
     )
     aligned: int = option(
-        50_000, "Words of the parallels that reports and exports show aligned.", "WORDS", ge=0, le=1_000_000
+        25_000, "Words of the parallels that reports and exports show aligned.", "WORDS", ge=0, le=1_000_000
     )
 
     @model_validator(mode="after")
