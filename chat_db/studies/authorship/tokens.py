@@ -11,7 +11,7 @@ from chat_db.studies.core.running import Running, both_ways
 
 PLACE = ["document_id", "position"]
 COPY_SHARE = 2 / 3
-SHARED_WORDS = 10  # of a parallel; a shorter one is as likely an author's own phrase
+SHARED_WORDS = 20  # of a parallel; a shorter one is as likely an author's own phrase, or a stray quotation
 AROUND = 100  # words
 
 
