@@ -141,12 +141,14 @@ def test_a_title_makes_a_source_only_if_it_is_the_whole_title():
 
 def test_a_passage_that_only_a_shorter_witness_has_is_searched(warehouse, texts):
     made = [("W", "long", "1", text(1, 300)), ("W", "short", "2", amid(2, LAW)), ("X", "", "1", amid(3, LAW))]
+    made.append(("W", "third", "1r", text(1, 300)[:100]))
     ingest_rows(
         warehouse,
         texts,
         [dict(zip(["work", "witness", "passage", "text"], each, strict=True)) for each in made],
     )
     assert warehouse.parallels("X")["parallels"].select("other_work", "other_passage").rows() == [("W", "2")]
+    assert warehouse.parallels("W", against="W")["parallels"].is_empty()
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,15 @@ def parallels(
         found = find(running.text, indexed, within, min_words, advance)
     with corpus.progress.task("Setting quotations and formulas apart", 0):
         told = kinds.of(running, found).with_columns(elsewhere=_elsewhere(found, len(running.entries)))
-    compared = running.spans["compared"].to_numpy()[running.text.spans[found.boxes[0]]].all(axis=0)
+    sides = running.text.spans[found.boxes[0]]
+    works, witnesses = (
+        running.spans[each].cast(pl.String).rank("dense").fill_null(0).to_numpy()[sides]
+        for each in ("work", "witness")
+    )
+    is_one_text = (works[0] == works[1]) & (
+        witnesses[0] != witnesses[1]
+    )  # under other labels, and no repetition
+    compared = running.spans["compared"].to_numpy()[sides].all(axis=0) & ~is_one_text
     kind = told["kind"].to_physical().to_numpy()
     order = np.lexsort([*found.boxes[0, ::-1], -found.words, kind])
     order = order[compared[order]]
