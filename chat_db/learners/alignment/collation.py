@@ -178,14 +178,10 @@ class _Table:
                 cell, kind = self.cells[row][place], None
                 if variants[row] == UNKNOWN:
                     kind = UNCLEAR
+                elif variants[row] > 1 and not (cell or self.read[row][place]):
+                    kind = OMISSION
                 elif variants[row] > 1:
-                    kind = (
-                        OMISSION
-                        if not (cell or self.read[row][place])
-                        else SUBSTITUTION
-                        if usual[place]
-                        else ADDITION
-                    )
+                    kind = SUBSTITUTION if usual[place] else ADDITION
                 elif not (cell and lemma):
                     kind = self.phrases.get(place) if cell or lemma else None
                 elif cell.form != lemma.form:

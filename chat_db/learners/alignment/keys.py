@@ -5,7 +5,7 @@ import polars as pl
 
 MIN_TRUNCATED = 3  # letters, from which a word that is cut short is guessed
 DIVINE_NAME = "^(?:(ו?[שד]?[בכלמ]?)(?:ה'|יהוה|יקוק|ייי'?|יי')|(ו?[בל]?)יי)$"  # שמיי and ודיי are other words
-_CLITICS = "^(ו?(?:כש|מש|ש|ד)?[בכלמ]?ה?)"  # of a prefix, which may go on with a verb's own letters
+CLITICS = "ו?(?:כש|מש|ש|ד)?[בכלמ]?ה?"  # of a prefix, which may go on with a verb's own letters
 
 
 def _completed(words: pl.Series, counts: np.ndarray) -> pl.Series:
@@ -28,7 +28,7 @@ def keys(words: pl.Series, prefixes: pl.Series, counts: np.ndarray) -> np.ndarra
     medial = words.str.replace(DIVINE_NAME, "יהוה").str.replace_many(list("ךםןףץ"), list("כמנפצ"))
     bare = (
         _completed(medial, counts)
-        .str.strip_prefix(prefixes.fill_null("").str.extract(_CLITICS))
+        .str.strip_prefix(prefixes.fill_null("").str.extract(f"^({CLITICS})"))
         .str.replace_all("['\"]", "")
         .str.replace("מ$", "נ")
     )

@@ -7,16 +7,15 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from chat_db.learners.alignment.keys import DIVINE_NAME
+from chat_db.learners.alignment.keys import CLITICS, DIVINE_NAME
 
 CACHED = 2**18
 _PLAIN = str.maketrans("ךםןףץ", "כמנפצ", "'\"")
-_PREFIX = "ו?(?:כש|מש|ש|ד)?[בכלמ]?ה?"
 # The three lists are model-labelled. These differ as spellings do, and are two words:
-_TWO_WORDS = re.compile(rf"({_PREFIX})(?:אמר \1אומר|בת \1בית|מה \1מאה|לו \1לאו|שם \1שאם|בן \1בין|מן \1מין)")
+_TWO_WORDS = re.compile(rf"({CLITICS})(?:אמר \1אומר|בת \1בית|מה \1מאה|לו \1לאו|שם \1שאם|בן \1בין|מן \1מין)")
 # and these differ otherwise, and are one, as the Land of Israel and Babylonia write it.
 _ONE_WORD = {"יוסה": "יוסי", "יודה": "יהודה", "לעזר": "אלעזר", "ליעזר": "אליעזר", "הם": "הן", "איכן": "היכן"}
-_LISTED = re.compile(f"^({_PREFIX})({'|'.join(_ONE_WORD)})$")
+_LISTED = re.compile(f"^({CLITICS})({'|'.join(_ONE_WORD)})$")
 _NUMBERS = {
     "א": "אח[דת]|ראשו?", "ב": "ש[נת]י", "ג": "של[וי]?ש", "ד": "ארבע|רביע", "ה": "חמי?ש", "ו": "שי?ש", "ז": "שבי?ע",
     "ח": "שמ[וי]?נ", "ט": "תשי?ע", "י": "עשי?ר", "כ": "עשרי", "ל": "שלו?שי", "מ": "ארבעי", "נ": "חמי?שי",

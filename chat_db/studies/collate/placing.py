@@ -128,17 +128,14 @@ class Placing:
         is_mostly_found = share >= (BELONGS if is_stray else FOUND) and is_sure.mean() >= LEAST
         if not (is_mostly_found or np.bincount(location.runs[is_sure]).max(initial=0) >= ENOUGH):
             return
-        placed, leaps = (
-            self._by_words(location, np.full(len(text), -2)),
-            location.leaps,
-        )
+        placed = self._by_words(location, np.full(len(text), -2))
         edges = np.concatenate([[-1], np.flatnonzero(is_sure), [len(text)]])
         for gap in np.flatnonzero(np.diff(edges) > FOREIGN):
             between = slice(edges[gap] + 1, edges[gap + 1])
-            is_at_an_end = gap == 0 or between.stop == len(text) or leaps[between.stop]
+            is_at_an_end = gap == 0 or between.stop == len(text) or location.leaps[between.stop]
             if is_at_an_end and (~self._is_damaged[own][between]).sum() >= FOREIGN:
                 placed[between] = -1
-        self.sections[own], self.breaks[own] = placed, leaps
+        self.sections[own], self.breaks[own] = placed, location.leaps
         words = sum(each.words for each in chosen)
         rivals = (self.sections[each.other.start] for each in matches if each.words >= RIVAL * words)
         if (rival := next((each for each in rivals if each not in placed), None)) is not None:

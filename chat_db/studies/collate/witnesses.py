@@ -9,7 +9,7 @@ from chat_db.errors import ChatDbError, did_you_mean
 from chat_db.store.fingerprints import FRAGMENT_WORDS
 from chat_db.studies.collate import Collate
 from chat_db.studies.core import copies
-from chat_db.studies.core.corpus import Corpus, id_list, spans
+from chat_db.studies.core.corpus import Corpus, id_list, is_called, spans
 
 # Of the longest witness: a text under this share is a fragment, if it has a siglum, and if it has none
 WITH_SIGLUM, WITHOUT = 0.2, 0.8
@@ -21,15 +21,17 @@ _MARK = r"…|\.\s?\.|\[[\s.?\-–—]*\]|\?\?|\?$"  # of a loss, between two wo
 def documents(study: Collate, corpus: Corpus) -> pl.DataFrame:
     """Each has a `witness`. It `is_fragment` or not, and `is_stray` if only its words can tell that it belongs here."""
     title = corpus.title(study.work)  # a part's fragments are those of its whole work, whatever their labels
-    whole = Corpus(corpus.connection, replace(study.inputs(), named=[title]), corpus.progress)
-    every, is_part = whole.documents.filter(pl.col("length") > 0), title != study.work
+    is_part, whole = title != study.work, corpus
+    if is_part:
+        whole = Corpus(corpus.connection, replace(study.inputs(), named=[title]), corpus.progress)
+    every = whole.documents.filter(pl.col("length") > 0)
     names = {*every["witness"].drop_nulls(), *every["work"]}
     for asked in sorted(set(study.fragment) - names):
         raise ChatDbError(
             f"There is no witness or short work '{asked}' to place. {did_you_mean(asked, names)}"
         )
     is_own, unnamed = pl.col("work") == title, pl.col("witness").is_null()
-    is_asked = pl.any_horizontal(pl.col("witness", "work").is_in(study.fragment)).fill_null(False)
+    is_asked = is_called(study.fragment)
     is_leaf = (pl.col("length").sum() <= FRAGMENT_WORDS) & (pl.col("witness").n_unique() == 1)
     every = every.filter(is_own | is_asked | (is_leaf & pl.col("author").is_null().all()).over("work"))
     # In a file without a witness, documents that are not one passage after another are leaves of their own.

@@ -51,6 +51,11 @@ def spans(documents: pl.DataFrame, *joined_by: str) -> pl.DataFrame:
     return documents.filter(pl.col("length") > 0).with_columns(unit=unit, **ENDS)
 
 
+def is_called(names: list[str]) -> pl.Expr:
+    """Whether a document's witness or its work has one of the names."""
+    return pl.any_horizontal(pl.col("witness", "work").is_in(names)).fill_null(False)
+
+
 def lengths(documents: pl.DataFrame) -> dict[str, int]:
     return dict(documents.group_by("work", maintain_order=True).agg(pl.col("length").sum()).iter_rows())
 

@@ -13,7 +13,7 @@ from chat_db.studies.core.findings import Tables
 from chat_db.studies.core.running import both_ways
 from chat_db.studies.core.synopses import DIRECT, place
 from chat_db.studies.parallels import Parallels
-from chat_db.studies.parallels.run import CHARTED, pairs
+from chat_db.studies.parallels.run import CHARTED, pairs, quoted_sources
 
 LISTED = 500
 
@@ -41,9 +41,7 @@ def exhibits(study: Parallels, tables: Tables) -> Iterator[Exhibit]:
         "parallel", place().alias("in"), place("other_").alias("and in"), "words", "similarity", "opening"
     )
     yield Table("The longest direct parallels", listed, rows_in_terminal=10)
-    sources = rows["source"].drop_nulls().value_counts(name="parallels")
-    sources = sources.sort("parallels", "source", descending=[True, False])
-    yield Table("The sources that both sides quote", sources, rows_in_terminal=5)
+    yield Table("The sources that both sides quote", quoted_sources(rows), rows_in_terminal=5)
     if synopsis := synopses.of(tables):
         yield synopsis
 

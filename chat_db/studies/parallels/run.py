@@ -99,10 +99,14 @@ def _finding(study: Parallels, shared: pl.DataFrame, direct: int, works: int) ->
     return f"{opening}. Most text is shared {names}: {counted(top['parallels'], 'parallel')}, covering {covering}."
 
 
+def quoted_sources(rows: pl.DataFrame) -> pl.DataFrame:
+    """Each source with its number of parallels, the most quoted first."""
+    counts = rows["source"].drop_nulls().value_counts(name="parallels")
+    return counts.sort("parallels", "source", descending=[True, False])
+
+
 def _set_apart(rows: pl.DataFrame, counts: dict[str, int], findings: Findings) -> None:
-    sources = (
-        rows["source"].drop_nulls().value_counts().sort("count", "source", descending=[True, False])["source"]
-    )
+    sources = quoted_sources(rows)["source"]
     parts = []
     if QUOTATION in counts:
         often = "most often " * (len(sources) > 1) + "the " * (sources[0] in UNNAMED)

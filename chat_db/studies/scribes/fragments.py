@@ -7,7 +7,7 @@ import polars as pl
 
 from chat_db.learners.scribal_habits import Fit, Leaves, ScribalHabits
 from chat_db.learners.validation import assign_folds
-from chat_db.studies.core.corpus import Corpus
+from chat_db.studies.core.corpus import Corpus, is_called
 from chat_db.studies.core.experiment import Experiment, overruled, strongest
 from chat_db.studies.core.findings import NONE, UNDECIDED
 from chat_db.studies.scribes import Scribes
@@ -16,10 +16,6 @@ from chat_db.studies.scribes.spellings import Choices
 
 SURE = 0.8
 MIN_CHOICES = 5
-
-
-def asked(study: Scribes) -> pl.Expr:
-    return pl.any_horizontal(pl.col("witness", "work").is_in(study.fragment)).fill_null(False)
 
 
 def _held_out(main: Experiment, witnesses: np.ndarray) -> Leaves:
@@ -76,7 +72,7 @@ def _doubts(
     """Other answers than a witness, each with its reason and the fragments that it holds for; and the test's worth."""
     passes, fails, worth = _tested(main, leaves)
     is_doubled = holders.have_other_words(leaves.nearest)
-    is_its_own = pl.col("witness").is_not_null() & ~asked(study)
+    is_its_own = pl.col("witness").is_not_null() & ~is_called(study.fragment)
     doubts = [  # the first that holds is the answer
         (UNDECIDED, "the witnesses are not told apart", np.full(len(chances), not main.is_learned)),
         (UNDECIDED, "it has too few telling spellings", leaves.occasions < MIN_CHOICES),

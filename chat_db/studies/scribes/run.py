@@ -11,7 +11,7 @@ from chat_db.learners.scribal_habits import ScribalHabits
 from chat_db.learners.spelling_bayes import SpellingBayes, best_smoothing
 from chat_db.learners.validation import FOLDS, assign_folds
 from chat_db.store.fingerprints import FRAGMENT_WORDS
-from chat_db.studies.core.corpus import WHOLE, Corpus, spans
+from chat_db.studies.core.corpus import WHOLE, Corpus, is_called, spans
 from chat_db.studies.core.experiment import Experiment
 from chat_db.studies.core.findings import Findings
 from chat_db.studies.scribes import Scribes, fragments
@@ -86,7 +86,7 @@ def _documents(study: Scribes, corpus: Corpus, findings: Findings) -> tuple[pl.D
     names = {*documents["witness"].drop_nulls(), *documents["work"]}
     for name in sorted(set(study.fragment) - names):
         raise ChatDbError(f"There is no witness or work '{name}' to ask about. {did_you_mean(name, names)}")
-    is_asked = fragments.asked(study)
+    is_asked = is_called(study.fragment)
     named = documents.drop_nulls("witness").filter(~is_asked)
     if _shared(named).is_empty():
         raise ChatDbError(
