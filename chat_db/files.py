@@ -25,7 +25,9 @@ def save_whole(save: Callable[[Path], object], output: Path) -> None:
         with replacing(output) as draft:
             save(draft)
     except OSError as problem:
-        raise ChatDbError(f"{output} cannot be written: {problem.strerror}. Name another file.") from None
+        raise ChatDbError(
+            f"{output} cannot be written: {problem.strerror}. If it is open, close it."
+        ) from None
 
 
 def write_all(folder: Path, contents: dict[str, bytes]) -> list[Path]:
@@ -39,4 +41,15 @@ def write_all(folder: Path, contents: dict[str, bytes]) -> list[Path]:
 def file_stem(name: str) -> str:
     """A study's name as a safe file name. Different names never give the same one."""
     safe = re.sub(r"[^\w-]+", "-", name).strip("-").lower()[:60]
-    return safe if safe == name else f"{safe}-{hashlib.sha256(name.encode()).hexdigest()[:6]}".lstrip("-")
+    return safe if safe == name else f"{safe}-{_mark(name)}".lstrip("-")
+
+
+def file_name(name: str, ending: str) -> str:
+    """A name that is safe for a file on any system. Long ones that begin alike stay apart."""
+    stem = re.sub(r"[^\w-]+", "-", name).strip("-")
+    stem = stem if len(stem) <= 100 else f"{stem[:93]}-{_mark(name)}"
+    return f"{stem or 'export'}.{ending}"
+
+
+def _mark(name: str) -> str:
+    return hashlib.sha256(name.encode()).hexdigest()[:6]

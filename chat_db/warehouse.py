@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from chat_db.api import Api
+from chat_db.api import Api, Limits
 
 
 class Warehouse(Api):
@@ -13,21 +13,15 @@ class Warehouse(Api):
 
     def serve(
         self,
-        port: int = 8765,
+        port: int | None = None,
         every: str | None = None,
         cron: str | None = None,
         query_seconds: float = 30,
         query_memory: int = 2000,
         announce: Callable[[str], None] = print,
+        browser: bool = False,
     ) -> None:
-        """Serves the pages on this computer and refreshes on a schedule, until it is interrupted."""
+        """Serves the workbench on this computer and refreshes on a schedule, until it is interrupted."""
         from chat_db.web.server import serve
-        from chat_db.web.site import Site
 
-        schedule = self.schedule(every, cron)
-        self.query("select 1")  # any upgrade happens now, while no page has the file open
-        serve(
-            Site(Api(self.folder, read_only=True), schedule, self.console(query_seconds, query_memory)),
-            port,
-            announce,
-        )
+        serve(self, port, every, cron, Limits(query_seconds, query_memory), browser, announce)

@@ -2,6 +2,13 @@
 
 from collections.abc import Sequence
 
+OPENS, CLOSES = "\u2068", "\u2069"
+
+
+def isolated(name: str) -> str:
+    """For a chart: a name that keeps its own direction within a line, so that a geresh stays at its end."""
+    return f"{OPENS}{name}{CLOSES}"
+
 
 def listing(names: Sequence[str]) -> str:
     """A, B and C."""

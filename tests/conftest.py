@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
 
 from chat_db import Warehouse
+from chat_db.digests import of_text
 from tests.support import prose, write
 
 settings.register_profile(
@@ -24,6 +25,13 @@ def shared():
     if not (SHARED / "corpora").is_dir():
         (pytest.fail if os.environ.get("CHAT_DB_TEST_ALL") else pytest.skip)("../shared is not there")
     return SHARED
+
+
+@pytest.fixture(autouse=True)
+def _own_profile(monkeypatch, request, tmp_path_factory):
+    """Keys and jobs stay out of the real one."""
+    folder = tmp_path_factory.getbasetemp() / "profiles" / of_text(request.node.nodeid)
+    monkeypatch.setenv("XDG_STATE_HOME", str(folder))
 
 
 @pytest.fixture

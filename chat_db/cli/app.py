@@ -40,7 +40,7 @@ def root(
 ) -> None:
     """Authors, strata, scribes and communities of Hebrew-Aramaic texts.
 
-    Example: chat-db demo
+    Example: chat-db serve
     """
     context.obj = warehouse
 

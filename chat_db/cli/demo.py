@@ -30,4 +30,4 @@ def demo(context: typer.Context) -> None:
     say(f"  {command} serve")
     say(f"  {command} report")
     say(f'  {command} sql "select candidate, probability, verdict from verdicts"')
-    say("\nThen start on your own texts:\n\n  chat-db ingest FOLDER")
+    say("\nThen start on your own texts:\n\n  chat-db serve")

@@ -14,7 +14,9 @@ Force = Annotated[bool, typer.Option("--force", help="Overwrite files that exist
 
 studies = typer.Typer(rich_markup_mode=None)
 app.add_typer(
-    studies, name="studies", help="List, remove, save and load studies.\n\nExample: chat-db studies list"
+    studies,
+    name="studies",
+    help="List, rename, remove, save and load studies.\n\nExample: chat-db studies list",
 )
 
 
@@ -112,6 +114,19 @@ def remove_studies(
 
 
 @studies.command()
+def rename(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(help="A saved study.")],
+    new: Annotated[str, typer.Argument(help="Its new name.")],
+) -> None:
+    """Give a study another name. It keeps its runs and charts.
+
+    Example: chat-db studies rename unmask-meyuchasot "Who wrote the Meyuchasot"
+    """
+    say(f"'{name}' is now '{open_warehouse(context).rename_study(name, new)}'.")
+
+
+@studies.command()
 def save(
     context: typer.Context,
     file: Annotated[Path, typer.Argument(help="The TOML file to write.")],
@@ -202,7 +217,9 @@ def report(
 @app.command()
 def serve(
     context: typer.Context,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="The port; 0 takes any that is free.")] = 8765,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="The port; 0 takes any.  [default: 8765 if free]")
+    ] = None,
     every: Annotated[
         str | None,
         typer.Option(metavar="INTERVAL", help="Refresh this often: 30m, 1h, 2d or never.  [default: 1h]"),
@@ -214,9 +231,13 @@ def serve(
     query_memory: Annotated[
         int, typer.Option(min=300, metavar="MB", help="Stop a query at this much memory.")
     ] = 2000,
+    browser: Annotated[
+        bool | None, typer.Option(help="Open the browser.  [default: from a terminal]")
+    ] = None,
 ) -> None:
-    """Open the corpus, studies and SQL to your browser, and refresh on a schedule.
+    """Do the whole job in your browser: add texts, ask questions, read the answers.
 
-    Example: chat-db serve --every 1h
+    Example: chat-db serve
     """
-    open_warehouse(context).serve(port, every, cron, query_seconds, query_memory, announce=say)
+    opens = sys.stdout.isatty() if browser is None else browser
+    open_warehouse(context).serve(port, every, cron, query_seconds, query_memory, say, opens)

@@ -9,6 +9,7 @@ from pydantic.fields import FieldInfo
 from chat_db.cli.app import app, open_warehouse
 from chat_db.cli.terminal import show_result
 from chat_db.studies import KINDS, study_class
+from chat_db.studies.core.questions import Option
 from chat_db.studies.core.study import Study, option
 
 
@@ -20,11 +21,12 @@ def _parameter(name: str, field: FieldInfo, is_argument: bool) -> inspect.Parame
     default = (
         inspect.Parameter.empty if field.is_required() else None if field.default == [] else field.default
     )
+    help = Option.of(name, field).explained()
     if is_argument:
-        declared = typer.Argument(help=field.description, metavar=shown["metavar"])
+        declared = typer.Argument(help=help, metavar=shown["metavar"])
     else:
         flags = ["--" + name.replace("_", "-"), *shown["aliases"]]
-        declared = typer.Option(*flags, help=field.description, metavar=shown["metavar"])
+        declared = typer.Option(*flags, help=help, metavar=shown["metavar"])
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, declared]
     )

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from chat_db.api import Api
 from chat_db.demo import generate
 from chat_db.errors import ChatDbError
 from chat_db.ingest.roots import is_under
 from chat_db.progress import Progress
 from chat_db.studies.core.runs import Result
-from chat_db.warehouse import Warehouse
 
 TEXTS = "generated-texts"
 _BOOKS = "collection = 'books'"
@@ -85,7 +85,7 @@ STEPS = [
 
 def _is_free(folder: Path) -> bool:
     """Whether a folder has no warehouse, or one that holds only the demo's texts."""
-    warehouse = Warehouse(folder)
+    warehouse = Api(folder)
     if not warehouse.database.path.exists():
         return True
     with warehouse.database.read() as connection:
@@ -93,21 +93,24 @@ def _is_free(folder: Path) -> bool:
     return bool(files) and all(is_under(file, warehouse.folder / TEXTS) for file in files)
 
 
-def build(folder: str | Path | None = None, progress: Progress | None = None) -> Warehouse:
+def build(folder: str | Path | None = None, progress: Progress | None = None) -> Api:
     """The demo's warehouse: in the folder if one is named and free, and otherwise in `demo` inside it."""
-    base = Warehouse(folder).folder
-    place = next((each for each in [base, base / "demo"][folder is None :] if _is_free(each)), None)
-    if not place:
+    base = Api(folder).folder
+    is_own = folder is not None and _is_free(base)
+    return fill(Api(base if is_own else base / "demo", progress))
+
+
+def fill(warehouse: Api) -> Api:
+    if not _is_free(warehouse.folder):
         raise ChatDbError(
-            f"{base / 'demo'} holds texts of your own. Name an empty folder: chat-db -w DIR demo"
+            f"{warehouse.folder} holds texts of your own. Name an empty folder: chat-db -w DIR demo"
         )
-    warehouse = Warehouse(place, progress)
-    generate.write_corpus(place / TEXTS)
-    if problems := warehouse.ingest(place / TEXTS, restore=True).problems:
+    generate.write_corpus(warehouse.folder / TEXTS)
+    if problems := warehouse.ingest(warehouse.folder / TEXTS, restore=True).problems:
         raise ChatDbError(f"{problems[0].address}: {problems[0].cause}")
     return warehouse
 
 
-def studies(warehouse: Warehouse) -> Iterator[tuple[Step, Result]]:
+def studies(warehouse: Api) -> Iterator[tuple[Step, Result]]:
     for step in STEPS:
         yield step, warehouse.study(step.kind, step.name, charts=True, **step.options)

@@ -11,6 +11,7 @@ from chat_db.errors import ChatDbError
 from chat_db.hebrew.affixes import PREFIXES, SUFFIXES
 from chat_db.hebrew.letters import medial
 from chat_db.readers import grids
+from chat_db.readers.amending import unguarded
 from chat_db.readers.grids import MissingColumnError
 from chat_db.readers.names import tidy
 from chat_db.readers.storage import explained
@@ -22,6 +23,22 @@ _ANSWERS |= dict.fromkeys(("no", "n", "false", "0", "לא"), False)
 
 
 _SCOPE = ("work", "witness", "passage", "occurrence", "position")  # further columns of abbreviations.csv
+
+
+class BadRowError(ChatDbError):
+    def __init__(self, path: Path, line: int, fault: object) -> None:
+        super().__init__(f"{path}, line {line}: {fault}. Correct or delete the row.")
+        self.fault = str(fault)
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str  # of its kind of file
+    path: Path
+    line: int
+    cells: list[str]  # of that kind's columns, spelled as forms are
+    scope: dict[str, str]
+    written: dict[str, str]  # all its cells
 
 
 @dataclass(frozen=True)
@@ -92,27 +109,38 @@ _FILES: dict[str, tuple[tuple[str, ...], Callable[..., Any]]] = {
     "affix_exceptions": (("word", "prefix", "suffix"), _affixes),
     "stems": (("form", "stem"), _stem),
 }
+NAMES = list(_FILES)
 # abbreviations.csv.csv is what Windows makes when it hides endings; .txt is Excel's "Unicode Text".
 _SAVED_AS = re.compile(rf"({'|'.join(_FILES)})(?:\.csv)?\.(?:csv|tsv|txt|xlsx)", re.IGNORECASE)
+
+
+def columns(name: str) -> tuple[str, ...]:
+    return _FILES[name][0]
 
 
 def write_templates(folder: Path) -> None:
     """Create each missing correction file with only its header, in the encoding that Excel opens."""
     folder.mkdir(parents=True, exist_ok=True)
-    for name, (columns, _) in _FILES.items():
+    for name in NAMES:
         path = folder / f"{name}.csv"
         if not path.exists():
-            path.write_text(",".join(columns) + "\n", encoding="utf-8-sig")
+            path.write_text(",".join(columns(name)) + "\n", encoding="utf-8-sig")
 
 
 def read_corrections(folder: Path) -> Corrections:
     """The corrections in a folder. A missing file corrects nothing."""
-    found = [
-        (path, saved[1].lower()) for path in _tables(folder) if (saved := _SAVED_AS.fullmatch(path.name))
+    found = {name: [row for path in files(folder, name) for row in rows(path, name)] for name in NAMES}
+    said = {name: _read(found[name], _FILES[name][1]) for name in NAMES}
+    return Corrections(**said, overrules=_overrules(found["abbreviations"]))
+
+
+def files(folder: Path, name: str) -> list[Path]:
+    """Those of one kind of correction, under any name that they are saved as."""
+    return [
+        path
+        for path in _tables(folder)
+        if (saved := _SAVED_AS.fullmatch(path.name)) and saved[1].lower() == name
     ]
-    paths = {name: [path for path, kind in found if kind == name] for name in _FILES}
-    said = {name: _read(paths[name], *_FILES[name]) for name in _FILES}
-    return Corrections(**said, overrules=_overrules(paths["abbreviations"]))
 
 
 def strays(folder: Path) -> list[str]:
@@ -129,30 +157,32 @@ def _tables(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("[!.~]*") if path.is_file())
 
 
-def _read(paths: list[Path], columns: tuple[str, ...], parse: Callable[..., Any]) -> dict[str, Any]:
+def _read(found: list[Row], parse: Callable[..., Any]) -> dict[str, Any]:
     entries: dict[str, Any] = {}
-    places: dict[str, tuple[Path, int]] = {}
+    firsts: dict[str, Row] = {}
 
-    def place(key: str, seen_from: Path) -> str:
-        path, line = places[key]
-        return f"line {line}" if path == seen_from else f"line {line} of {path.name}"
+    def place(key: str, seen_from: Row) -> str:
+        row = firsts[key]
+        return f"line {row.line}" if row.path == seen_from.path else f"line {row.line} of {row.path.name}"
 
-    for path in paths:
-        for line, (key, *cells), scope in _rows(path, columns):
-            if parse is _expansion and any(scope):
-                continue
-            try:
-                value = parse(_word(key), *cells)
-                if entries.setdefault(key, value) != value:
-                    raise ValueError(f"{place(key, path)} says something else of '{key}'")
-            except ValueError as fault:
-                raise ChatDbError(f"{path}, line {line}: {fault}. Correct or delete the row.") from None
-            places.setdefault(key, (path, line))
+    for row in found:
+        if parse is _expansion and any(row.scope.values()):
+            continue
+        key, *cells = row.cells
+        try:
+            value = parse(_word(key), *cells)
+            if entries.setdefault(key, value) != value:
+                raise ValueError(f"{place(key, row)} says something else of '{key}'")
+        except ValueError as fault:
+            raise BadRowError(row.path, row.line, fault) from None
+        firsts.setdefault(key, row)
     for key, word in entries.items() if parse is _spelling else ():
         if entries.get(word, word) != word:
-            path, line = places[key]
-            problem = f"'{word}' is itself respelled on {place(word, path)}"
-            raise ChatDbError(f"{path}, line {line}: {problem}. Give both the one final spelling.")
+            row = firsts[key]
+            chain = (
+                f"'{word}' is itself respelled on {place(word, row)}, and both need the one final spelling"
+            )
+            raise BadRowError(row.path, row.line, chain)
     return entries
 
 
@@ -162,52 +192,45 @@ def _count(column: str, cell: str) -> int:
     return int(cell.partition(".")[0] or 0)
 
 
-def _overrules(paths: list[Path]) -> list[Overrule]:
-    found: dict[tuple, Overrule] = {}
-    for path in paths:
-        for line, (short, expansion), scope in _rows(path, _FILES["abbreviations"][0]):
-            if not any(scope):
-                continue
-            work, witness, passage, occurrence, position = scope
-            source = f"{path}, line {line}"
-            try:
-                if not work:
-                    raise ValueError("it names a place but no `work`")
-                place = (
-                    work,
-                    witness,
-                    passage,
-                    _count("occurrence", occurrence),
-                    _count("position", position),
-                )
-                row = Overrule(_word(short), _expansion(short, expansion), *place, source)
-                if (other := found.setdefault((short, *place), row)).expansion != row.expansion:
-                    raise ValueError(f"{other.source} says something else of '{short}' in that place")
-            except ValueError as fault:
-                raise ChatDbError(f"{source}: {fault}. Correct or delete the row.") from None
-    return list(found.values())
+def _overrules(found: list[Row]) -> list[Overrule]:
+    overrules: dict[tuple, Overrule] = {}
+    for row in (row for row in found if any(row.scope.values())):
+        (short, expansion), (work, witness, passage, occurrence, position) = row.cells, row.scope.values()
+        try:
+            if not work:
+                raise ValueError("it names a place but no `work`")
+            place = work, witness, passage, _count("occurrence", occurrence), _count("position", position)
+            new = Overrule(_word(short), _expansion(short, expansion), *place, f"{row.path}, line {row.line}")
+            if (other := overrules.setdefault((short, *place), new)).expansion != new.expansion:
+                raise ValueError(f"{other.source} says something else of '{short}' in that place")
+        except ValueError as fault:
+            raise BadRowError(row.path, row.line, fault) from None
+    return list(overrules.values())
 
 
-def _rows(path: Path, columns: tuple[str, ...]) -> Iterator[tuple[int, list[str], list[str]]]:
-    """The line number, the wanted cells and the cells of _SCOPE of each row under the header."""
+def rows(path: Path, name: str) -> Iterator[Row]:
+    """Those under the header, but for remarks."""
+    wanted = columns(name)
     try:
         with explained():
             data = path.read_bytes()
-        rows = (
-            grids.read(data, columns[0], path) if re.search(rb"[^\s,;\xef\xbb\xbf\xff\xfe\0]", data) else []
+        found = (
+            grids.read(data, wanted[0], path) if re.search(rb"[^\s,;\xef\xbb\xbf\xff\xfe\0]", data) else []
         )
-        if rows and not set(columns) - {"content"} <= set(rows[0].columns):
-            raise MissingColumnError(columns[0], [])
+        if found and not set(wanted) - {"content"} <= set(found[0].columns):
+            raise MissingColumnError(wanted[0], [])
     except MissingColumnError:
         raise ChatDbError(
-            f"{path}, line 1: the header is missing. Make the first row: {','.join(columns)}"
+            f"{path}, line 1: the header is missing. Make the first row: {','.join(wanted)}"
         ) from None
     except ChatDbError as problem:
         raise ChatDbError(f"{path}: {problem}") from None
-    for row in rows:
-        wanted = [_clean(row.cells.get(column, "")) for column in columns]
-        if any(wanted) and not wanted[0].startswith("#"):
-            yield row.number, wanted, [tidy(row.cells.get(column, "")) for column in _SCOPE]
+    for row in found:
+        written = {column: unguarded(cell.strip()) for column, cell in row.cells.items()}
+        cells = [_clean(written.get(column, "")) for column in wanted]
+        if any(cells) and not cells[0].startswith("#"):
+            scope = {column: tidy(written.get(column, "")) for column in _SCOPE}
+            yield Row(name, path, row.number, cells, scope, written)
 
 
 def _clean(cell: str) -> str:

@@ -121,8 +121,9 @@ class Registry:
             return False
         return source.labels["work"] in other.removed or source.copy_state == copy_state(source, other)
 
-    def is_removed(self, work: str) -> bool:
+    def is_removed(self, work: str, edited: str) -> bool:
+        """`edited` is the name that the warehouse shows for it."""
         files = [
             each for each in self._by_work.get(work, []) if each.labels["work"] == work and not each.copy_of
         ]
-        return bool(files) and all(work in each.removed and not each.by_path for each in files)
+        return bool(files) and all(edited in each.removed and not each.by_path for each in files)

@@ -3,11 +3,14 @@
 import json
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
 import polars as pl
 
+from chat_db.ingest import label_edits
 from chat_db.ingest.sources import Source
+from chat_db.readers.labelling import folded
 from chat_db.store import schema
 from chat_db.store.sqltext import Connection
 from chat_db.store.tables import incoming
@@ -48,18 +51,34 @@ def _file_labels(sources: list[Source]) -> dict[int, dict[str, str]]:
     return labels
 
 
+def _live(source_ids: Iterable[int], sources: dict[int, Source]) -> list[Source]:
+    return sorted((sources[each] for each in set(source_ids)), key=lambda source: _natural(source.address))
+
+
+def given(connection: Connection, sources: dict[int, Source]) -> list[tuple[int, str, int, dict[str, str]]]:
+    """The stored documents by their source and own labels, with their words, and all their labels before any edit."""
+    rows = connection.execute(
+        "select source_id, labels, sum(length) from store.sections group by all"
+    ).fetchall()
+    of_file = _file_labels(_live((source_id for source_id, *_ in rows), sources))
+    return [(source_id, own, words, of_file[source_id] | json.loads(own)) for source_id, own, words in rows]
+
+
 def build(connection: Connection, sources: dict[int, Source]) -> pl.DataFrame:
     """One row per stored document, with its `source_id` and the columns of store.labels."""
     sections = connection.sql("select * exclude (digest) from store.sections").pl()
     sections = sections.rename(
         {name: f".{name}" for name in ("passage", "place", "labels")}
     )  # no label's name
-    live = sorted(
-        (sources[each] for each in sections["source_id"].unique()), key=lambda s: _natural(s.address)
+    live, found, edits = (
+        _live(sections["source_id"], sources),
+        given(connection, sources),
+        label_edits.stored(connection),
     )
-    of_file = _file_labels(live)
-    keys = sections.select("source_id", ".labels").unique()
-    rows = [of_file[source_id] | json.loads(labels) for source_id, labels in keys.iter_rows()]
+    keys = pl.DataFrame(
+        [row[:2] for row in found], {"source_id": pl.Int64, ".labels": pl.String}, orient="row"
+    )
+    rows = [edits.applied(labels) for *_, labels in found]
     further = sorted({name for row in rows for name in row} - set(NAMED))
     columns = _columns(NAMED + further)
     named = keys.with_columns(
@@ -116,13 +135,13 @@ def doubts(labels: pl.DataFrame) -> list[str]:
         pl.col(pl.String)
     ):
         values = column.drop_nulls().unique().sort()
-        spellings = Counter(folded := ["".join(value.casefold().split()) for value in values])
+        spellings = Counter(keys := [folded(value) for value in values])
         for key in (key for key, count in spellings.items() if count > 1):
             twins = " and ".join(
-                f"'{value}'" for value, each in zip(values, folded, strict=True) if each == key
+                f"'{value}'" for value, each in zip(values, keys, strict=True) if each == key
             )
             notes.append(
-                f"The {column.name} labels {twins} differ only in case or spaces, and count as different."
+                f"The {column.name} labels {twins} differ only in case, spaces or marks, and count as different."
             )
         words = values.filter(~values.str.contains(r"^-?[0-9.]+$"))
         if column.name not in NAMED and 0 < len(words) <= len(values) / 2:

@@ -1,5 +1,6 @@
 """Takes works out of the warehouse, and remembers to keep them out."""
 
+from collections import defaultdict
 from pathlib import Path
 
 import polars as pl
@@ -34,6 +35,47 @@ def remove(database: Database, names: list[str]) -> pl.DataFrame:
                 known[source_id].by_path = by_path
         Writer(connection, lexicon).finish(known)
     return by_work(going.unique("document_id"))
+
+
+def _by_name(known: dict[int, Source]) -> dict[str, list[tuple[Source, str]]]:
+    """What each source remembers as removed, under the name of a work, or of its parts."""
+    found = defaultdict(list)
+    for source in known.values():
+        for entry in source.removed:
+            work = entry.split("@")[1] or source.labels["work"] if entry[0] == "@" else ""
+            found[f"Parts of {work}" if work else entry].append((source, entry))
+    return found
+
+
+def is_there(address: str) -> bool:
+    """Whether a file is on the disk, or the archive that it lay in."""
+    return any(each.is_file() for each in [Path(address), *Path(address).parents])
+
+
+def removed(database: Database) -> pl.DataFrame:
+    with database.read() as connection:
+        found = _by_name(sources.load(connection))
+    files = {name: sorted({source.address for source, _ in own}) for name, own in sorted(found.items())}
+    rows = [(name, own, all(map(is_there, own))) for name, own in files.items()]
+    return pl.DataFrame(
+        rows, {"work": pl.String, "files": pl.List(pl.String), "restorable": pl.Boolean}, orient="row"
+    )
+
+
+def take_back(known: dict[int, Source], names: list[str]) -> list[str]:
+    """Lets the sources forget that these were removed, and returns their addresses."""
+    found, addresses = _by_name(known), []
+    for name in names:
+        if name not in found:
+            raise ChatDbError(f"No work '{name}' was removed. {did_you_mean(name, found)}")
+        for source, entry in found[name]:
+            if not is_there(source.address):
+                raise ChatDbError(
+                    f"'{name}' cannot come back, as {source.address} is missing. Nothing was changed."
+                )
+            source.restore([entry])
+            addresses.append(source.address)
+    return addresses
 
 
 def reconsider(connection: Connection, source: Source, new: Prepared, is_stored: bool) -> None:

@@ -15,6 +15,10 @@ class IngestReport:
     works: pl.DataFrame = field(default_factory=pl.DataFrame)  # work, author, documents, words: those touched
     files: Counter[str] = field(default_factory=Counter)  # new, changed, moved, relabelled, unchanged
     corrections: bool = False  # whether texts already there were analysed anew
+    edits: bool = False  # whether they were relabelled by label_edits.csv
+    documents: pl.DataFrame = field(
+        default_factory=pl.DataFrame
+    )  # of a dry run: file, work, passage, opening...
     notes: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     unmatched: list[str] = field(
@@ -23,7 +27,11 @@ class IngestReport:
 
     @property
     def changed(self) -> bool:
-        return self.corrections or any(count for state, count in self.files.items() if state != "unchanged")
+        return (
+            self.corrections
+            or self.edits
+            or any(count for state, count in self.files.items() if state != "unchanged")
+        )
 
     def add_notes(self, notes: list[tuple[str, str]]) -> None:
         """Each has its file's address. One that many files have is said once."""
@@ -34,13 +42,15 @@ class IngestReport:
 
     def summary(self) -> str:
         states = ", ".join(f"{count:,} {state}" for state, count in self.files.items() if count)
-        sentences = [f"Files: {states or 'none read'}."]
+        sentences = [f"Files: {states or 'none read'}."] * bool(states or not self.changed)
         if len(self.works):
             documents, words = self.works.select("documents", "words").sum().row(0)
             counts = {"work": self.works["work"].n_unique(), "document": documents, "word": words}
             sentences.append(", ".join(counted(n, noun) for noun, n in counts.items()) + ".")
         if self.corrections:
             sentences.append("The corrections were applied to all texts.")
+        if self.edits:
+            sentences.append("The edited labels were applied.")
         return " ".join(sentences)
 
 

@@ -2,13 +2,16 @@
 
 import json
 import os
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import polars as pl
 
 from chat_db import readers
+from chat_db.ingest.sources import Source
 from chat_db.readers.model import Listing, Problem, ReadOptions, SourceFile
+from chat_db.store import schema
 from chat_db.store.sqltext import Connection
 from chat_db.store.tables import overwrite
 
@@ -24,7 +27,24 @@ def load(connection: Connection) -> Roots:
     return {Path(path): ReadOptions(**json.loads(options)) for path, options in rows}
 
 
-def save(connection: Connection, roots: Roots) -> None:
+def follow_warehouse(connection: Connection, folder: Path, roots: Roots, sources: Iterable[Source]) -> None:
+    """Files inside the warehouse's folder go with it when it is moved, or copied from a backup."""
+    old = schema.settings(connection).get("folder", str(folder))
+    was = PureWindowsPath(old) if PureWindowsPath(old).drive else PurePosixPath(old)
+
+    def moved(address: str) -> Path:
+        path = type(was)(address)
+        return folder.joinpath(*path.relative_to(was).parts) if path.is_relative_to(was) else Path(address)
+
+    if old != str(folder):
+        for root in list(roots):
+            roots[moved(str(root))] = roots.pop(root)
+        for source in sources:
+            source.address = str(moved(source.address))
+
+
+def save(connection: Connection, roots: Roots, folder: Path) -> None:
+    schema.set_setting(connection, "folder", str(folder))
     rows = [(str(path), json.dumps(asdict(options))) for path, options in sorted(roots.items())]
     overwrite(connection, "store.roots", pl.DataFrame(rows, schema=["path", "options"], orient="row"))
 

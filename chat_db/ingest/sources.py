@@ -50,6 +50,11 @@ class Source:
         page = {"passage": Path(self.address).stem} if self.is_page else {}
         return {"work": self.default_work} | page | labels | self.given
 
+    def restore(self, names: list[str]) -> None:
+        """Forgets that these were removed, and has the file read again."""
+        self.removed = [each for each in self.removed if each not in names]
+        self.by_path, self.stamp, self.content_digest = self.by_path and bool(self.removed), "", ""
+
     def relabel(self, file: SourceFile) -> None:
         """A file takes its labels along when it moves, unless it is given a work or stays under its sheet."""
         if file.address != self.address:

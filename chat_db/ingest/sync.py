@@ -16,6 +16,7 @@ from chat_db.hebrew import corrections
 from chat_db.hebrew.lexicon import Lexicon
 from chat_db.ingest import (
     copies,
+    label_edits,
     labels,
     overlaps,
     overrules,
@@ -57,6 +58,16 @@ def rescan(database: Database) -> IngestReport:
         return sync.run(list(sync.roots), None, restore=False, asked=False)
 
 
+def restore(database: Database, works: list[str]) -> IngestReport:
+    """Reads removed works again, and leaves out whatever else was removed from their files."""
+    database.require()
+    with database.exclusive(), _eager(), ExitStack() as draft:
+        sync = _Sync(database, draft)
+        addresses = remove.take_back(sync.known, works)
+        paths = [root for root in sync.roots if any(is_under(each, root) for each in addresses)]
+        return sync.run(paths, None, restore=False, asked=False)
+
+
 def _eager() -> pl.Config:
     """Ingest has threads of its own, and polars' streaming engine would only add to their work."""
     return pl.Config(engine_affinity="in-memory")
@@ -66,12 +77,14 @@ class _Sync:
     def __init__(self, database: Database, draft: ExitStack) -> None:
         self.database, self.draft = database, draft
         self.lexicon = Lexicon.load(database.folder)
+        self.edits = label_edits.read(database.folder)
         self.report = IngestReport()
         self.roots: roots.Roots = {}
         self.known: dict[int, Source] = {}
         self.labels = pl.DataFrame()
         self.stored: set[int] = set()  # the sources that have documents
         self.read_otherwise = False  # whether another release read them
+        self.saved_state = ""
         if database.path.exists():
             with database.read() as connection:
                 self.roots, self.known = roots.load(connection), sources.load(connection)
@@ -80,6 +93,9 @@ class _Sync:
                     " from store.labels join store.sections using (document_id)"
                 ).pl()
                 self.stored = set(self.labels["source_id"])
+                self.saved_state = self._state()
+                roots.follow_warehouse(connection, database.folder, self.roots, self.known.values())
+                self.report.edits = bool(self.known) and self.edits != label_edits.stored(connection)
                 self.read_otherwise = bool(self.known) and upkeep.is_read_otherwise(connection)
                 self.report.corrections = bool(self.known) and not vocabulary.is_current(
                     connection, self.lexicon
@@ -95,7 +111,9 @@ class _Sync:
     @cached_property
     def writer(self) -> Writer:
         """The draft, which is begun only when there is something to write."""
-        return Writer(self.draft.enter_context(self.database.write()), self.lexicon)
+        connection = self.draft.enter_context(self.database.write())
+        label_edits.store(connection, self.edits)
+        return Writer(connection, self.lexicon)
 
     def digest_of(self, file: SourceFile) -> str | None:
         if file.address not in self.digests:
@@ -104,7 +122,6 @@ class _Sync:
         return self.digests.get(file.address)
 
     def run(self, paths: list[Path], options: ReadOptions | None, restore: bool, asked: bool) -> IngestReport:
-        before = self._state()
         if not options:
             self._follow_moved_roots(paths)
         found = roots.find(self.roots, paths, options, self.database.folder)
@@ -124,8 +141,8 @@ class _Sync:
         if self.read_otherwise:
             self._read_again()
         self._reconsider_copies()
-        outdated = self.report.corrections or self.read_otherwise
-        if (self.known and self._state() != before) or outdated or self.written:
+        outdated = self.report.corrections or self.report.edits or self.read_otherwise
+        if (self.known and self._state() != self.saved_state) or outdated or self.written:
             self._finish()
         self._report()
         return self.report
@@ -157,6 +174,7 @@ class _Sync:
         left = [pair for pair in found if pair[0].address in self._everything]  # a missing file's text stays
         self.writer.drop_sources({copy.source_id for copy, _ in left})
         for copy, other in left:
+            self.states.setdefault(copy.source_id, "unchanged")
             for each in [copy, *(each for each in self.known.values() if each.copy_of == copy.source_id)]:
                 each.copy_of = other.source_id
                 each.copy_state = copies.copy_state(each, other)
@@ -164,21 +182,27 @@ class _Sync:
         self.report.unmatched = self.writer.unmatched
         schema.set_setting(self.writer.connection, "reading", digests.reading())
         query_tables.save(self.writer.connection, self.lexicon)
-        roots.save(self.writer.connection, self.roots)
+        roots.save(self.writer.connection, self.roots, self.database.folder)
         corrections.write_templates(self.database.folder)
         self.report.notes += labels.doubts(self.labels)
+        if self.edits.values:
+            given = [each for *_, each in labels.given(self.writer.connection, self.known)]
+            self.report.notes += self.edits.unmatched(given + [each.labels for each in self.known.values()])
         self.report.notes += overlaps.describe(
             self.writer.connection, [self.known[each].address for each in self.written]
         )
 
     def _reconsider_copies(self) -> None:
-        """A copy is read again once the file that counts in its place has changed."""
-        if lapsed := [
-            each for each in self.known.values() if each.copy_of and not self.registry.is_still_a_copy(each)
-        ]:
-            self._read(
-                [self._everything[each.address] for each in lapsed if each.address in self._everything]
+        """A copy is read again once the file that counts in its place has changed, or the edited labels have."""
+        lapsed = [
+            each.address
+            for each in self.known.values()
+            if each.copy_of
+            and (
+                not self.registry.is_still_a_copy(each) or (self.report.edits and each.copy_of in self.stored)
             )
+        ]
+        self._read([self._everything[address] for address in lapsed if address in self._everything])
 
     @cached_property
     def _everything(self) -> dict[str, Job]:
@@ -232,12 +256,7 @@ class _Sync:
             ):
                 for source in filter(None, inside):
                     if source.removed:
-                        source.removed, source.by_path, source.stamp, source.content_digest = (
-                            [],
-                            False,
-                            "",
-                            "",
-                        )
+                        source.restore(source.removed)
 
     def _drop(self, source: Source, why: str) -> None:
         self.writer.drop_sources({source.source_id})
@@ -308,8 +327,9 @@ class _Sync:
                     "and was left out. To keep both, give it its own `work` or `witness`."
                 )
                 return None
-            if file.address not in self.named and registry.is_removed(source.labels["work"]):
-                source.removed = [source.labels["work"]]
+            work = self.edits.applied(source.labels)["work"]
+            if file.address not in self.named and registry.is_removed(source.labels["work"], work):
+                source.removed = [work]
         elif source.removed:
             source.relabel(file)
             remove.reconsider(self.writer.connection, source, prepared, source.source_id in self.stored)

@@ -8,7 +8,7 @@ import polars as pl
 
 from chat_db import digests
 from chat_db.hebrew.lexicon import Lexicon
-from chat_db.ingest import prepare, vocabulary
+from chat_db.ingest import label_edits, prepare, vocabulary
 from chat_db.ingest.sources import Source
 from chat_db.ingest.writer import Writer
 from chat_db.readers.model import Book, Document, ReadOptions, SourceFile
@@ -28,6 +28,8 @@ def outdated(connection: Connection, folder: Path) -> str | None:
         return None
     if is_read_otherwise(connection):
         return "The texts were read by another version of chat-db."
+    if label_edits.read(folder) != label_edits.stored(connection):
+        return "The edited labels have changed."
     return (
         None if vocabulary.is_current(connection, lexicon) else "The corrections or word lists have changed."
     )

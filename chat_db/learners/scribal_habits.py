@@ -14,6 +14,7 @@ USUAL = 1  # the other scribes' usage, for a known scribe and for an unknown one
 ONE_SCRIBE = 3  # one scribe's share in that usage
 UNSEEN = 0.3  # that any spelling can occur
 
+HABIT = 3  # samples that must have a spelling before it is said to mark a scribe
 PASSING, FAILING = 0.21, 0.01  # shares of a witness's own held-out passages that fit it less well than a leaf
 
 
@@ -24,7 +25,8 @@ class ScribalHabits:
     A witness is a mixture of its sections, so its samples must come in reading order.
 
     Attributes:
-        weights_: Per witness, how much more it takes each option than any other does, as a log ratio.
+        weights_: Per witness, how much more it takes each option than any other does, as a log ratio, times the
+            logarithm of the number of his samples that have it. So a habit outweighs what he wrote once or twice.
     """
 
     def __init__(self, options: sparse.csr_array, choices: np.ndarray) -> None:
@@ -49,7 +51,8 @@ class ScribalHabits:
         self._known = believed / (1 + self._totals(believed) / STEADIEST)
         self._log_rates = logs = np.log((whole + self._unknown) / self._totals(whole + self._unknown))
         rivals = [np.delete(logs, code, axis=0).max(axis=0, initial=-1e9) for code in range(len(logs))]
-        self.weights_ = logs - rivals
+        texts = np.array([(taken[y == label] > 0).sum(axis=0) for label in self.classes_])
+        self.weights_ = (logs - rivals) * np.log(np.maximum(texts, 1)) * (texts >= HABIT)
         return self
 
     def _taken(self, X: sparse.csr_array) -> sparse.csr_array:

@@ -2,20 +2,22 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
-from chat_db.outputs.plots import DARK_GREY, colours, left_to_right, passage_ticks
+from chat_db.outputs import lettering
+from chat_db.outputs.plots import DARK_GREY, colours, passage_ticks
+from chat_db.outputs.spots import Canvas
 from chat_db.studies.core.exhibits import Along
 
 
-def along(figure: Figure, chart: Along) -> None:
+def along(figure: Canvas, chart: Along) -> None:
     length = chart.frame["last"][-1]
     heights = [0.35, 1.7, *[0.22 * len(chart.rows)] * bool(len(chart.rows))]
     figure.set_size_inches(10.5, 1.5 + sum(heights) + 0.4 * bool(len(chart.rows)))
     band, chances, *rest = axes = figure.subplots(len(heights), sharex=True, height_ratios=heights)
     colour = colours(chart.frame["group"])
-    for first, last, hand in chart.frame.select("first", "last", "group").iter_rows():
+    for first, last, hand, lead in chart.frame.select("first", "last", "group", "lead").iter_rows():
+        figure.mark_area(band, (first - 1, last), (0, 1), f"Hand {hand}", lead)
         band.axvspan(first - 1, last, facecolor=colour[hand], edgecolor="white")
         if last - first > length / 70:
             band.text((first + last) / 2, 0.45, hand, color="white", weight="bold", ha="center", va="center")
@@ -24,8 +26,14 @@ def along(figure: Figure, chart: Along) -> None:
     band.tick_params(length=0)
     band.spines[:].set_visible(False)
     _chances(chances, chart)
+    for place, probability, lead in chart.marks.select("place", "probability", "lead").rows():
+        figure.mark_point(
+            chances, place, probability, f"A seam, with a probability of {probability:.0%}", lead
+        )
     for axis in rest:
         _words(axis, chart, length)
+        for row, (word, lead) in enumerate(chart.rows.select("label", "lead").rows()):
+            figure.mark_row(axis, row, word, lead)
     if passage_ticks(axes[-1].xaxis, chart.passages, length):
         axes[-1].set_xlabel("Passage")
     else:
@@ -67,7 +75,7 @@ def _words(axis: Axes, chart: Along, length: int) -> None:
     edges = np.linspace(0, length, rates.shape[1] + 1)
     axis.pcolormesh(edges, np.arange(len(rates) + 1) - 0.5, shades, cmap="Blues", vmin=0, vmax=1)
     axis.vlines(chart.frame["first"][1:], -0.5, len(rates) - 0.5, color="black", linewidth=1)
-    axis.set_yticks(range(len(rates)), map(left_to_right, chart.rows["label"]))
+    axis.set_yticks(range(len(rates)), map(lettering.name, chart.rows["label"]))
     axis.set_ylim(len(rates) - 0.5, -0.5)
     axis.tick_params(axis="y", length=0)
     axis.set_title("The words that change: darker is more often, and grey is all quotation", loc="left")

@@ -9,8 +9,9 @@ import duckdb
 import polars as pl
 
 from chat_db.errors import ChatDbError, did_you_mean
+from chat_db.files import file_name
 from chat_db.outputs import formats, provenance, targets
-from chat_db.store import freshness, schema
+from chat_db.store import freshness, quoting, schema
 from chat_db.store.database import Database
 from chat_db.store.query import to_frame, without_last_semicolon
 from chat_db.store.relations import result_tables
@@ -43,7 +44,7 @@ def export(
             content = of_study(connection, source)
         else:
             content = _of_query(connection, source)
-    path = path or Path(targets.file_name(content.name, formats.ENDINGS[format]))
+    path = path or Path(file_name(content.name, formats.ENDINGS[format]))
     write = _one_file if format in ("xlsx", "docx", "tei") else _files
     rows = write(database, content, path, format, force)
     files = pl.DataFrame(rows, schema={"file": pl.String, "table": pl.String, "rows": pl.Int64}, orient="row")
@@ -84,7 +85,7 @@ def _of_query(connection: Connection, source: str) -> Content:
     try:
         frame = to_frame(select(connection, query))
     except duckdb.Error as error:
-        raise ChatDbError(str(error)) from error
+        raise ChatDbError(quoting.explained(error, query)) from error
     about = provenance.describe(connection, query, provenance.runs_behind(connection, query, frame))
     return Content(name, {name: frame}, about)
 

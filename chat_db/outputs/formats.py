@@ -9,13 +9,10 @@ import polars as pl
 from chat_db.errors import ChatDbError, did_you_mean
 from chat_db.outputs.provenance import About
 from chat_db.outputs.text import by_column, flat, for_json
+from chat_db.readers.amending import ENDANGERED
 
 ENDINGS = {"xlsx": "xlsx", "csv": "csv", "plain-csv": "csv", "parquet": "parquet", "jsonl": "jsonl"}
 ENDINGS |= {"docx": "docx", "tei": "xml"}  # of a synopsis and of a collation, and not of tables
-
-# What Excel would run as a formula, or turn into a date, a time or a rounded number: 3:12, 2.10, 007, a
-# document_id. The apostrophe itself is here so that dropping one from a cell's start always undoes the guard.
-_ENDANGERED = r"^(?:'|[\t\r\n]|\s*[-=+@＝＋－＠]|[0-9]{12,}$|0[0-9]+$|[0-9]+(?:[-.,:/ eE]+[0-9]+)+$)"
 
 
 def choose(path: Path | None, format: str | None) -> str:
@@ -66,7 +63,7 @@ def _guarded(frame: pl.DataFrame) -> pl.DataFrame:
 
 def _guard(column: pl.Series) -> pl.Series:
     if column.dtype in (pl.String, pl.Categorical, pl.Enum):
-        return column.cast(pl.String).str.replace(_ENDANGERED, "'$0")
+        return column.cast(pl.String).str.replace(ENDANGERED, "'$0")
     if column.dtype.is_integer() or column.dtype.is_decimal():
         return column.cast(pl.String).str.replace(r"^-?[0-9]{12,}", "'$0")
     return column

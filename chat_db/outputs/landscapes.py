@@ -6,12 +6,13 @@ from itertools import product
 import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from scipy.cluster.hierarchy import dendrogram
 
-from chat_db.outputs.plots import DARK_GREY, GREY, PALETTE, left_to_right, short
+from chat_db.outputs import lettering
+from chat_db.outputs.plots import DARK_GREY, GREY, PALETTE, add_legend
+from chat_db.outputs.spots import Canvas
 from chat_db.studies.core.exhibits import Map, Tree
 
 SHAPES = "osD^vPX"  # one fewer than the colours, so that no combination comes twice in 56
@@ -48,19 +49,17 @@ def _size(look: Look) -> float:
     return 10 if look.shape == "*" else 7
 
 
-def _legend(figure: Figure, legend: dict[str, Look], title: str, columns: int) -> None:
+def _legend(figure: Canvas, legend: dict[str, Look], title: str) -> None:
     if legend:
         marks = [
             Line2D([], [], color=look.colour, marker=look.shape, markersize=_size(look), linestyle="")
             for look in legend.values()
         ]
-        names = [left_to_right(short(name, 26)) for name in legend]
-        figure.legend(marks, names, title=title, loc="outside lower center", ncols=columns, fontsize=9)
+        add_legend(figure, marks, legend, title)
 
 
-def tree(figure: Figure, chart: Tree) -> None:
+def tree(figure: Canvas, chart: Tree) -> None:
     looks, legend = _looks(chart.frame)
-    figure.set_size_inches(10, 2.2 + 0.23 * len(looks) + 0.2 * -(-len(legend) // 4))
     axis = figure.subplots()
     drawn = dendrogram(np.array(chart.linkage), no_plot=True)
     spots = {leaf: (0.0, float(row)) for row, leaf in enumerate(drawn["leaves"])}
@@ -98,8 +97,11 @@ def tree(figure: Figure, chart: Tree) -> None:
             0, row, color=look.colour, marker=look.shape, markersize=_size(look), clip_on=False, zorder=3
         )
         name, group = chart.frame.select("label", "group").row(leaf)
-        beside = f"\u200e  ({short(group, 26)}\u200e)" if group not in (None, name) else ""
-        labels.append(left_to_right(short(name, 48)) + beside)
+        labels.append(lettering.name(name) + f"  ({lettering.name(group)})" * (group not in (None, name)))
+        figure.mark_row(axis, row, name, chart.frame.row(leaf, named=True).get("lead"))
+    figure.set_size_inches(
+        max(10, 5.5 + 9 * lettering.LETTER * lettering.width(labels)), 2.4 + 0.23 * len(looks)
+    )
     axis.set_yticks(range(len(labels)), labels, fontsize=9)
     axis.yaxis.tick_right()
     axis.tick_params(axis="y", length=0, pad=9)
@@ -111,14 +113,14 @@ def tree(figure: Figure, chart: Tree) -> None:
         ylim=(len(labels) - 0.3, -0.7),
         xlabel=chart.x_label + key * bool(chart.supports),
     )
-    _legend(figure, legend, chart.legend, 4)
+    _legend(figure, legend, chart.legend)
 
 
-def style_map(figure: Figure, chart: Map) -> None:
+def style_map(figure: Canvas, chart: Map) -> None:
     looks, legend = _looks(chart.frame)
     named = chart.frame["label"].count() <= MAX_NAMED
     width = 12.5 if len(looks) > 15 else 9
-    figure.set_size_inches(width, 0.72 * width + 0.2 * -(-len(legend) // 4))
+    figure.set_size_inches(width, 0.72 * width + 0.2)
     axis = figure.subplots()
     points = chart.frame.select("x", "y").to_numpy()
     for look in dict.fromkeys(looks):
@@ -132,23 +134,26 @@ def style_map(figure: Figure, chart: Map) -> None:
             linestyle="",
             zorder=3,
         )
+    for point in chart.frame.to_dicts():
+        figure.mark_point(axis, point["x"], point["y"], point["label"] or point["group"], point.get("lead"))
     unnamed = "" if named else f"; more than {MAX_NAMED} works are not named"
     axis.set(xlabel=chart.x_label + unnamed, ylabel=chart.y_label)
     axis.margins(0.13)
     axis.set_aspect("equal", adjustable="datalim")
-    _legend(figure, legend, chart.legend, 5 if width > 9 else 4)
+    _legend(figure, legend, chart.legend)
     if named:
         figure.suptitle(chart.title)  # holds the title's room while the names are placed
-        _name_points(figure, axis, points, chart.frame["label"].to_list())
+        _name_points(figure, axis, points, chart.frame)
 
 
-def _name_points(figure: Figure, axis: Axes, points: np.ndarray, names: list[str | None]) -> None:
+def _name_points(figure: Canvas, axis: Axes, points: np.ndarray, frame: pl.DataFrame) -> None:
     """Puts each name at the nearest place that is free of names and points, with a line if that is far."""
-    texts = [Text(text=left_to_right(short(name or "", 34)), fontsize=8.5, figure=figure) for name in names]
+    names = frame["label"].to_list()
+    texts = [Text(text=lettering.name(name or "", 34), fontsize=8.5, figure=figure) for name in names]
     figure.draw_without_rendering()
     unit = figure.dpi / 72
     spots = axis.transData.transform(points) / unit
-    frame = np.array(axis.get_window_extent().extents) / unit
+    edges = np.array(axis.get_window_extent().extents) / unit
     taken = np.hstack([spots - 4.5, spots + 4.5])
     angles = np.radians([0, 180, 90, 270, *(step for step in range(15, 360, 15) if step % 90)])
     reach, turn = np.array(list(product(range(8, 330, 6), angles))).T
@@ -161,21 +166,23 @@ def _name_points(figure: Figure, axis: Axes, points: np.ndarray, names: list[str
         centres = anchors + half * np.clip(ways * 2, -1, 1)
         boxes = np.hstack([centres - half, centres + half])
         paths = spots[each] + np.linspace(0, 1, 14)[:, None, None] * (anchors - spots[each])
-        outside = (boxes[:, :2] < frame[:2]).any(axis=1) | (boxes[:, 2:] > frame[2:]).any(axis=1)
+        outside = (boxes[:, :2] < edges[:2]).any(axis=1) | (boxes[:, 2:] > edges[2:]).any(axis=1)
         others = np.delete(taken, each, axis=0)
         crossed = np.any([_touching(np.hstack([step, step]), others) for step in paths[1:]], axis=0)
         crossed |= _touching(boxes, np.hstack([lines, lines]))
         best = np.argmin(reach + 60 * crossed + 1e4 * (_touching(boxes, taken) | outside))
         taken = np.vstack([taken, boxes[best]])
         at = {"xy": points[each], "textcoords": "offset points"}
-        axis.annotate(
+        text = axis.annotate(
             texts[each].get_text(),
             xytext=centres[best] - spots[each],
             ha="center",
             va="center",
             fontsize=8.5,
             **at,
-        ).set_in_layout(False)
+        )
+        text.set_in_layout(False)
+        figure.mark_text(text, frame.row(int(each), named=True).get("lead"))
         if reach[best] > 8 or crowding[each] > 1:
             line = {"arrowstyle": "-", "color": "#999999", "linewidth": 0.6, "shrinkA": 0, "shrinkB": 0}
             axis.annotate(

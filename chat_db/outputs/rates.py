@@ -2,22 +2,23 @@
 
 import numpy as np
 import polars as pl
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from chat_db.outputs.plots import DARK_GREY, MAX_ROWS, PALETTE, left_to_right, short
+from chat_db.outputs import lettering
+from chat_db.outputs.plots import DARK_GREY, MAX_ROWS, PALETTE, named_rows
+from chat_db.outputs.spots import Canvas
 from chat_db.studies.core.exhibits import Rates
 
 HEADROOM = 2.5  # times the highest rate; an interval that reaches further runs off the chart
 
 
-def rates(figure: Figure, chart: Rates) -> None:
+def rates(figure: Canvas, chart: Rates) -> None:
     ends = chart.frame["label"].str.split(" to ").list.eval(pl.element().cast(pl.Float64, strict=False))
     is_numeric = not ends.explode().has_nulls()
     frame = chart.frame if is_numeric else chart.frame.sort("rate", descending=True).head(MAX_ROWS)
     places = ends.list.mean().to_numpy() if is_numeric else np.arange(len(frame))
-    figure.set_size_inches(9, 5.4 if is_numeric else 2.1 + 0.34 * len(frame))
-    axis = figure.subplots()
+    figure.set_size_inches(9, 5.4)
+    axis = figure.subplots() if is_numeric else named_rows(figure, frame["label"])
     rate, low, high = (frame[name].to_numpy() for name in ("rate", "low", "high"))
     points, reach = frame["points"].explode().to_numpy(), [rate - low, high - rate]
     if len(points) > len(frame):
@@ -28,6 +29,15 @@ def rates(figure: Figure, chart: Rates) -> None:
     axis.errorbar(
         x, y, errors[0], errors[1], "D", color=PALETTE[0], capsize=3, label="rate, with 95% interval"
     )
+    for place, row in zip(places.tolist(), frame.to_dicts(), strict=True):
+        works = (
+            zip(row["work"], row["points"], row["point_leads"], strict=True)
+            if len(points) > len(frame)
+            else []
+        )
+        for name, value, lead in [*works, (row["label"], row["rate"], row["lead"])]:
+            along, up = (place, value) if is_numeric else (value, place)
+            figure.mark_point(axis, along, up, f"{lettering.name(name)}: {value:.2f}", lead)
     highest = max(points.max(), rate.max())
     top = 1.04 * max(highest, min(high.max(), HEADROOM * highest or np.inf))
     if is_numeric:
@@ -37,7 +47,6 @@ def rates(figure: Figure, chart: Rates) -> None:
             axis.set_xticks(places, frame["label"].str.replace(" to ", "–").to_list())
     else:
         cut = f" (the highest {MAX_ROWS} of {len(chart.frame)})" if len(chart.frame) > MAX_ROWS else ""
-        axis.set_yticks(places, [left_to_right(short(label, 56)) for label in frame["label"]])
-        axis.set(xlabel=chart.y_label + cut, xlim=(-0.02 * top, top), ylim=(len(frame) - 0.4, -0.6))
+        axis.set(xlabel=chart.y_label + cut, xlim=(-0.02 * top, top))
     axis.grid(axis="y" if is_numeric else "x")
     figure.legend(loc="outside lower center", ncols=2)

@@ -11,12 +11,14 @@ from typing import Any
 
 from chat_db import templating
 from chat_db.errors import ChatDbError
+from chat_db.files import file_name
 from chat_db.outputs import charts as drawing
 from chat_db.outputs import export, formats, history, targets
+from chat_db.outputs.spots import Spot
 from chat_db.store import freshness
 from chat_db.store.database import Database
 from chat_db.store.freshness import SavedStudy
-from chat_db.studies.core import runs
+from chat_db.studies.core import commands, runs
 from chat_db.studies.core.exhibits import Chart, Exhibit, Synopsis
 from chat_db.studies.core.runs import Result
 from chat_db.templating.cells import Links
@@ -59,7 +61,18 @@ class Section:
         return drawing.file_name(self.saved.name, chart, format)
 
     def picture(self, chart: Chart, format: str) -> bytes:
-        return drawing.render(chart, format)[0]
+        return drawing.render(chart, format, is_stale=bool(self.saved.due))[0]
+
+    def spots(self, chart: Chart) -> list[Spot]:
+        return drawing.spots(chart, bool(self.saved.due))
+
+    def commands(self, folder: Path | None = None) -> dict[str, list[str]]:
+        """The words of the command that repeats its run, by the shell that they are quoted for."""
+        return (
+            commands.by_shell(commands.arguments(self.result.study, self.saved.name, folder))
+            if self.result
+            else {}
+        )
 
     def download(self, table: Exhibit | None, format: str | None) -> tuple[str, bytes]:
         """The name and the content of a file of one exhibit, or without one of all the study's results."""
@@ -71,12 +84,12 @@ class Section:
         with tempfile.TemporaryDirectory(prefix="chat-db-") as folder:
             path = Path(folder, "download")
             if table and not isinstance(table, Synopsis):
-                name = f"{name} {table.title}"
-                formats.write("table", table.frame, content.about | {"table": table.title}, path, format)
+                name = f"{table.title} {name}"
+                formats.write(table.title, table.frame, content.about | {"table": table.title}, path, format)
             else:
                 export.write_whole(content, path, format)
             name = f"STALE {name}" if self.saved.due else name
-            return targets.file_name(name, formats.ENDINGS[format]), path.read_bytes()
+            return file_name(name, formats.ENDINGS[format]), path.read_bytes()
 
 
 def sections(database: Database, study: str | None) -> list[Section]:
@@ -103,13 +116,13 @@ def report(
     """Writes the page, with its charts inside it, and a copy of each chart into the folder `charts`."""
     if not (shown := sections(database, study)):
         raise ChatDbError("There are no saved studies to report on. Run one first, or try `chat-db demo`.")
-    path = path or Path(targets.file_name(study or "report", "html"))
+    path = path or Path(file_name(study or "report", "html"))
     if path.suffix.lower() not in (".html", ".htm"):
         raise ChatDbError(f"A report is a web page, so end {path} in .html. A browser prints it as PDF.")
     targets.require_free(database, [path], force)
     pictures: dict[str, bytes] = {}
     for section in shown:
-        pictures |= drawing.pictures(section.saved.name, section.charts)
+        pictures |= drawing.pictures(section.saved.name, section.charts, bool(section.saved.due))
 
     def embedded(section: Section, chart: Chart, format: str) -> str:
         content = base64.b64encode(pictures[section.chart_file(chart, format)]).decode()

@@ -1,6 +1,5 @@
 """Writes the files that a user names: never over one unasked, and none unless all are whole."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -8,12 +7,6 @@ from pathlib import Path
 from chat_db.errors import ChatDbError
 from chat_db.files import replacing
 from chat_db.store.database import Database
-
-
-def file_name(name: str, ending: str) -> str:
-    """A name that is safe for a file on any system."""
-    stem = re.sub(r"[^\w-]+", "-", name).strip("-")[:80]
-    return f"{stem or 'export'}.{ending}"
 
 
 def require_free(database: Database, paths: Sequence[Path], force: bool) -> None:

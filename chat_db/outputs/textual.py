@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 from matplotlib.collections import LineCollection
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from chat_db.outputs.plots import DARK_GREY, GREY, PALETTE, left_to_right, passage_ticks, short
+from chat_db.outputs import lettering
+from chat_db.outputs.plots import DARK_GREY, GREY, PALETTE, passage_ticks
+from chat_db.outputs.spots import MOST, Canvas
 from chat_db.studies.core.exhibits import Dots, Unrooted
 from chat_db.studies.core.synopses import DIRECT, FORMULA, QUOTATION
 
@@ -25,7 +26,7 @@ def _area(words: np.ndarray | int) -> np.ndarray:
     return np.clip(np.power(words, 1.3) / 2.5, 5, 130)
 
 
-def dots(figure: Figure, chart: Dots) -> None:
+def dots(figure: Canvas, chart: Dots) -> None:
     figure.set_size_inches(10, 8.6)
     axis, marks = figure.subplots(), list[Line2D]()
     for kind, (name, colour, shape) in LOOKS.items():
@@ -41,6 +42,11 @@ def dots(figure: Figure, chart: Dots) -> None:
             marks.insert(
                 0, Line2D([], [], color=colour, marker=shape, linestyle="", label=f"{name}: {len(own):,}")
             )
+    for dot in (
+        chart.frame.sort("words", descending=True).head(MOST).reverse().to_dicts()
+    ):  # the longest on top
+        middle = dot["x"] + dot["width"] / 2, dot["y"] + dot["height"] / 2
+        figure.mark_point(axis, *middle, f"{dot['words']} words, {LOOKS[dot['kind']][0]}", dot["lead"])
     for words in (10, 50):
         size = float(np.sqrt(_area(words)))
         marks.append(
@@ -50,9 +56,7 @@ def dots(figure: Figure, chart: Dots) -> None:
         (axis.xaxis, axis.yaxis), chart.works, chart.lengths, chart.passages, strict=True
     ):
         has_passages = passage_ticks(side, passages, length)
-        side.set_label_text(
-            left_to_right(f"{short(work, 60)}\u200e, by {'passage' if has_passages else 'word'}")
-        )
+        side.set_label_text(f"{lettering.name(work, 80)}, by {'passage' if has_passages else 'word'}")
         if not has_passages:
             side.set_major_locator(MaxNLocator(integer=True))
             side.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
@@ -66,7 +70,10 @@ def _equal_angles(
 ) -> list[tuple[frozenset[str], np.ndarray, np.ndarray, float, float | None]]:
     """Each branch's leaves, ends, direction and support. A branch has a share of the circle for each of its leaves."""
     leaves = frozenset(branches["witnesses"].explode())
-    sides = {frozenset(names): (length, support) for names, length, support in branches.rows()}
+    sides = {
+        frozenset(names): (length, support)
+        for names, length, support in branches.select("witnesses", "length", "support").rows()
+    }
     # Smaller sides are nested or apart, so the tree can be drawn outwards from its middle.
     order, drawn = sorted(sides, key=lambda side: (-len(side), sorted(side))), []
     spots, free = {leaves: np.zeros(2)}, {leaves: 0.3}
@@ -87,8 +94,9 @@ def _free_spot(near: np.ndarray, taken: np.ndarray, radius: float) -> np.ndarray
     return spots[np.linalg.norm(spots[:, None] - taken, axis=2).min(axis=1).argmax()]
 
 
-def unrooted(figure: Figure, chart: Unrooted) -> None:
+def unrooted(figure: Canvas, chart: Unrooted) -> None:
     drawn = _equal_angles(chart.frame)
+    leads = {frozenset(names): lead for names, lead in chart.frame.select("witnesses", "lead").rows()}
     is_crowded = len(drawn) > 30
     figure.set_size_inches((11, 10) if is_crowded else (8.5, 6.5))
     axis, ends = figure.subplots(), np.array([each[2] for each in drawn])
@@ -112,11 +120,12 @@ def unrooted(figure: Figure, chart: Unrooted) -> None:
             )  # fmt: skip
             continue
         axis.plot(*end, "o", color=PALETTE[0])
-        axis.annotate(
-            left_to_right(short(min(side))), tuple(end), 8 * way, textcoords="offset points",
+        text = axis.annotate(
+            lettering.name(min(side), 30), tuple(end), 8 * way, textcoords="offset points",
             ha="left" if way[0] >= 0 else "right", va="center", rotation_mode="anchor",
             rotation=((np.degrees(angle) + 90) % 180 - 90) * is_crowded, fontsize=9 if is_crowded else 11,
         )  # fmt: skip
+        figure.mark_text(text, leads[side])
     scale = 10 ** np.floor(np.log10(reach / 3))
     left, bottom = ends[:, 0].min(), ends[:, 1].min() - reach / 8
     axis.plot([left, left + scale], [bottom] * 2, color="black", marker="|")

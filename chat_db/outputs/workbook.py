@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Iterator
 from datetime import date, time
 from decimal import Decimal
@@ -45,10 +46,15 @@ def write(
             if synopsis:
                 _synopsis(book, synopsis.frame)
             for name, frame in tables.items():
-                _table(book, book.add_worksheet("table" if name == "about" else name[:31]), frame)
+                _table(book, book.add_worksheet(_sheet_name(name)), frame)
             _about(book, about)
     except FileCreateError as error:
         raise error.args[0] from error
+
+
+def _sheet_name(name: str) -> str:
+    plain = " ".join(re.sub(r"[\[\]:*?/\\'\x00-\x1f]", " ", name).split())[:31]
+    return "table" if plain.lower() in ("", "about", "history") else plain
 
 
 def _checked(frame: pl.DataFrame) -> pl.DataFrame:

@@ -69,22 +69,25 @@ def from_csv(data: bytes, column: str) -> list[Row]:
     return rows
 
 
+def dialects(text: str, column: str) -> list[tuple[str, bool]]:
+    """The delimiters, with or without quoting, that give the widest header with `column`."""
+    headers = {each: _header(csv_cells(text[:100_000], *each, strict=False), column) for each in _DIALECTS}
+    widths = {dialect: len(header[1]) for dialect, header in headers.items() if header}
+    return [dialect for dialect, width in widths.items() if width == max(widths.values())]
+
+
 def _from_text(text: str, column: str) -> list[Row]:
-    candidates = []
-    for dialect in _DIALECTS:
-        if header := _header(csv_cells(text[:100_000], *dialect, strict=False), column):
-            candidates.append((-len(header[1]), header[0], dialect))
-    if not candidates:
-        raise MissingColumnError(column, re.split("[,;\t]", text.lstrip()[:1000].split("\n")[0]))
-    widest = min(candidates)[0]
     errors = []
-    for width, _, dialect in candidates:
+    for dialect in dialects(text, column):
         try:
-            if width == widest:
-                return named(csv_cells(text, *dialect, strict=True), column)
+            return named(csv_cells(text, *dialect, strict=True), column)
         except ChatDbError as error:
             errors.append(error)
-    raise errors[0]
+    raise (
+        errors[0]
+        if errors
+        else MissingColumnError(column, re.split("[,;\t]", text.lstrip()[:1000].split("\n")[0]))
+    )
 
 
 def csv_cells(text: str, delimiter: str, quoting: bool = True, strict: bool = True) -> Iterator[Cells]:

@@ -28,12 +28,17 @@ def clean(row: Row) -> Row:
     return Row(row.number, cells, row.columns)
 
 
+def folded(label: str) -> str:
+    """The same for labels that differ only in case, spaces or quotation marks."""
+    return re.sub("(?<![0-9]) | (?![0-9])", "", unpointed(label)).casefold()
+
+
 def unify_labels(rows: list[Row]) -> list[str]:
     """Give labels that differ only in case, spaces or quotation marks their commonest spelling; say so."""
     spellings: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     values = Counter((name, cell) for row in rows for name, cell in row.cells.items() if name != "file")
     for (name, cell), count in values.items():
-        spellings[name, re.sub("(?<![0-9]) | (?![0-9])", "", unpointed(cell)).casefold()][cell] = count
+        spellings[name, folded(cell)][cell] = count
     notes, chosen = [], {}
     for (name, _), counts in spellings.items():
         if len(counts) > 1:

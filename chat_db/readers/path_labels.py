@@ -27,27 +27,25 @@ def labels_from_names(
             raise ChatDbError("Its name is not Author_Title. Rename it, or give it a row in metadata.csv.")
     if options.folder_labels:
         names = [tidy(name).lower() for name in options.folder_labels]
-        folders = _folders(file, root)
-        if missing := [
-            name for name in names[len(folders) :] if name not in {"work", _SKIP, *stated, *labels}
-        ]:
+        above = folders(file, root)
+        if missing := [name for name in names[len(above) :] if name not in {"work", _SKIP, *stated, *labels}]:
             raise ChatDbError(
                 f"No folder between it and {root} gives its {' or '.join(missing)}. "
                 "Move it into one, or ingest the folder above."
             )
-        labels |= {name: folder for name, folder in zip(names, folders, strict=False) if name != _SKIP}
+        labels |= {name: folder for name, folder in zip(names, above, strict=False) if name != _SKIP}
     return tidied(labels)
 
 
-def _folders(file: SourceFile, root: Path) -> list[str]:
+def folders(file: SourceFile, root: Path) -> list[str]:
     """An archive counts as a folder, and as one with the folder of its own name that it was made from."""
-    folders: list[str] = []
+    found: list[str] = []
     outer = root.name
     for name in Path(file.address).relative_to(root).parts[:-1]:
         if outer.lower() != f"{name.lower()}.zip":
-            folders.append(name[:-4] if name.lower().endswith(".zip") else name)
+            found.append(name[:-4] if name.lower().endswith(".zip") else name)
         outer = name
-    return folders
+    return found
 
 
 def keep_namesakes_apart(files: list[SourceFile]) -> list[str]:

@@ -78,6 +78,23 @@ def run(database: Database, study: Study, name: str | None, charts: bool) -> Res
     return replace(result, charts=charts_of(database, result.name))
 
 
+def rename(database: Database, name: str, new: str | None) -> str:
+    """Its runs and charts go with it. Without a new name it gets the default one, which is returned."""
+    database.require()
+    with database.write() as connection:
+        saved = runs.saved(connection)
+        freshness.require([name], list(saved))
+        if new is None and (study := saved[name]):
+            new = runs.default_name(connection, study)
+        runs.check_name(new)
+        if (new := str(new).strip()) != name and new in saved:
+            raise ChatDbError(f"There is a study '{new}' already. Choose another name.")
+        runs.rename(connection, name, new)
+    for path in charts_of(database, name):
+        path.replace(path.with_name(file_stem(new) + path.name.removeprefix(file_stem(name))))
+    return new
+
+
 def remove(database: Database, names: list[str]) -> pl.DataFrame:
     """Deletes the studies, their runs and their charts. Returns how many runs each had."""
     database.require()

@@ -101,7 +101,8 @@ def refresh(database: Database, everything: bool = False) -> RefreshReport:
             raise
         told = next(iter(journal.read(database.folder)), journal.Entry()).notes
         report.new_notes = [note for note in report.corpus.notes if note not in told]
-        journal.add(database.folder, journal.Entry(report.changes, report.problems, report.corpus.notes))
+        notes = list(dict.fromkeys(report.new_notes + report.corpus.notes))
+        journal.add(database.folder, journal.Entry(report.changes, report.problems, notes))
     return report
 
 

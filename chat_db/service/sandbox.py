@@ -16,10 +16,12 @@ from chat_db.outputs import formats, provenance
 from chat_db.outputs.export import select
 from chat_db.outputs.text import by_column, flat
 from chat_db.service.console import ADVICE, Limits
+from chat_db.store import quoting
 from chat_db.store.database import Database
 from chat_db.store.query import to_frame
 from chat_db.store.sqltext import Connection
 
+WRITING = 600  # seconds, far more than the largest download takes
 CELL = 2000  # characters of a value on the page
 
 
@@ -47,7 +49,13 @@ def answer(folder: Path, query: str, format: str | None, limits: Limits, path: P
             return provenance.stale_behind(connection, query, frame)
         if len(frame) > most:
             raise ChatDbError(f"A download holds at most {most:,} rows, and this query has more. {ADVICE}")
+        if format == "xlsx" and len(frame) * frame.width > limits.excel_cells:
+            raise ChatDbError(
+                f"A workbook from this page holds at most {limits.excel_cells:,} cells, and this query has "
+                f"{len(frame) * frame.width:,}. Download it as CSV, which Excel opens too, or select less."
+            )
         about = provenance.describe(connection, query, provenance.runs_behind(connection, query, frame))
+    path.touch()  # the query has ended in time
     formats.write("query", frame, about, path, format)
     return provenance.warnings(about)
 
@@ -66,7 +74,8 @@ def _shortened(frame: pl.DataFrame) -> pl.DataFrame:
 def main(exchange: Path) -> None:
     job = json.loads((exchange / "job.json").read_text())
     limits = Limits(**job["limits"])
-    faulthandler.dump_traceback_later(limits.seconds + 10, exit=True)  # in case the service is killed
+    longest = limits.seconds + (WRITING if job["format"] else 10)
+    faulthandler.dump_traceback_later(longest, exit=True)  # in case the service is killed
     outcome: dict[str, object]
     try:
         outcome = {
@@ -76,7 +85,9 @@ def main(exchange: Path) -> None:
         outcome = {"error": str(limits.out_of_memory())}
     except duckdb.PermissionException:
         outcome = {"error": "A query on this page cannot read or write files, or reach the network."}
-    except (duckdb.Error, ChatDbError, pl.exceptions.PolarsError) as error:
+    except duckdb.Error as error:
+        outcome = {"error": quoting.explained(error, job["query"])}
+    except (ChatDbError, pl.exceptions.PolarsError) as error:
         outcome = {"error": str(error)}
     (exchange / "outcome.json").write_text(json.dumps(outcome))
 

@@ -62,8 +62,8 @@ def attach(path: Path, *, read_only: bool) -> Connection:
     return connection
 
 
-def _patiently(action: Callable[[], T], is_busy: Callable[[Exception], bool]) -> T:
-    deadline = time.monotonic() + BRIEF_WAIT
+def _patiently(action: Callable[[], T], is_busy: Callable[[Exception], bool], longer: float = 0) -> T:
+    deadline = time.monotonic() + BRIEF_WAIT + longer
     while True:
         try:
             return action()
@@ -85,6 +85,7 @@ class Database:
         self.folder = folder.expanduser().resolve()
         self.path = (self.folder / "chat.duckdb").resolve()
         self.progress = progress or Progress()
+        self.patience = 0.0  # further seconds that a write waits for readers, on Windows
         self._wal = self.path.with_name(self.path.name + ".wal")
         self._drafts = self.path.with_name(".draft")
         self._draft = self._drafts / "chat.duckdb"
@@ -94,7 +95,7 @@ class Database:
     def require(self) -> None:
         if not self.path.exists():
             raise ChatDbError(
-                f"There is no warehouse in {self.folder}. Start one with `chat-db ingest FOLDER`, "
+                f"There is no warehouse in {self.folder}. Start one with `chat-db serve` or `chat-db ingest FOLDER`, "
                 "name another with `chat-db -w DIR`, or try `chat-db demo`."
             )
 
@@ -204,7 +205,11 @@ class Database:
         if self._wal.exists():  # it is in the draft, and must not be replayed on it again
             self._wal.replace(self._merged_wal)
         try:
-            _patiently(lambda: self._draft.replace(self.path), lambda e: isinstance(e, PermissionError))
+            _patiently(
+                lambda: self._draft.replace(self.path),
+                lambda e: isinstance(e, PermissionError),
+                self.patience,
+            )
         except PermissionError as error:
             raise ChatDbError(
                 f"Cannot replace {self.path}: on Windows, no other program may have it open, even for "

@@ -6,6 +6,7 @@ from typing import Any
 import duckdb
 
 from chat_db.errors import ChatDbError, did_you_mean
+from chat_db.store import quoting
 from chat_db.store.sqltext import Connection, identifier
 
 
@@ -23,7 +24,7 @@ def documents(connection: Connection, where: str) -> str:
             raise ChatDbError("--where takes one condition, such as \"author = 'Rashba'\".")
         connection.execute(f"describe {query}").fetchall()
     except duckdb.Error as error:
-        hint = _hint(connection, where) or error
+        hint = quoting.advice(error, query) or _hint(connection, where) or error
         raise ChatDbError(f"The filter `{where}` is not valid. {hint}") from error
     return query
 

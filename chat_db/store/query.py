@@ -10,7 +10,7 @@ import polars as pl
 from duckdb.sqltypes import DuckDBPyType
 
 from chat_db.errors import ChatDbError
-from chat_db.store import schema
+from chat_db.store import quoting, schema
 from chat_db.store.database import Database
 from chat_db.store.sqltext import Connection, cause
 
@@ -122,7 +122,7 @@ def run(database: Database, query: str) -> pl.DataFrame:
                 )
             return result
     except duckdb.Error as error:
-        raise ChatDbError(cause(error)) from error
+        raise ChatDbError(quoting.explained(error, query)) from error
 
 
 def _own_state(connection: Connection, query: str) -> list[object]:

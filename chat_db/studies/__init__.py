@@ -6,15 +6,15 @@ from chat_db.errors import ChatDbError, did_you_mean
 from chat_db.studies.core.study import Study
 
 KINDS = [
+    "verify",
     "unmask",
     "classify",
-    "triangulate",
-    "scribes",
-    "verify",
-    "seams",
     "compare",
-    "trend",
+    "seams",
+    "triangulate",
     "parallels",
+    "trend",
+    "scribes",
     "collate",
 ]
 

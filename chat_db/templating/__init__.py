@@ -1,13 +1,18 @@
 """What the templates of the report and of the served pages share."""
 
+import json
 from datetime import UTC, datetime
 
 import jinja2
 
+from chat_db.errors import ChatDbError
+from chat_db.store.freshness import SavedStudy
+from chat_db.studies import study_class
 from chat_db.studies.core.exhibits import Chart, Synopsis
+from chat_db.studies.core.runs import is_default_name
 from chat_db.templating import bidi, partitur
 from chat_db.templating.cells import cells
-from chat_db.wording import counted
+from chat_db.wording import counted, isolated
 
 LOADER = jinja2.PackageLoader(__name__)
 # The Hebrew names that a sentence must not break up, even at a comma or a number
@@ -28,12 +33,25 @@ def moment(time: datetime | None) -> str:
     return f"{time.day} {time:%b %Y, %H:%M} UTC"
 
 
+def asked(saved: SavedStudy) -> tuple[str, str | None]:
+    """A study's title: its question, unless a scholar has named it. Then the question comes second."""
+    try:
+        study = study_class(saved.kind).parse(json.loads(saved.parameters))
+    except ChatDbError:  # of another release
+        return saved.name, None
+    return (study.asked(), None) if is_default_name(saved.name, study) else (saved.name, study.asked())
+
+
 def equip(templates: jinja2.Environment) -> jinja2.Environment:
     templates.trim_blocks = templates.lstrip_blocks = True
     templates.filters |= {
         "sentence": bidi.prose,
         "phrase": bidi.phrase,
+        "plain": bidi.sentence,
         "moment": moment,
+        "asked": asked,
+        "isolated": lambda name: isolated(name) if bidi.has_hebrew(name) else name,
+        "command": bidi.command,
         "counted": counted,
         "grouped": "{:,}".format,
     }

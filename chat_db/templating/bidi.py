@@ -1,7 +1,7 @@
 """Escapes text for HTML, and keeps its Hebrew in order beside numbers, punctuation and Latin text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from markupsafe import Markup, escape
 
@@ -16,6 +16,10 @@ _END = r"(?:[-_](?!\w))?"
 _RUNS = rf"(?<=(?<![{_HEBREW}])'){_RUN}'?{_END}(?=')|{_RUN}'?{_END}"  # a closing quote is no geresh
 
 
+def has_hebrew(text: str) -> bool:
+    return bool(_LETTER.search(text))
+
+
 def is_hebrew(text: str) -> bool:
     """Whether the text reads from right to left as a whole."""
     return len(_LETTER.findall(text)) > 9 * len(_LATIN.findall(text))
@@ -27,7 +31,7 @@ def _isolated(text: str) -> Markup:
 
 def sentence(text: str, names: Iterable[str] = ()) -> Markup:
     """An English sentence. Each of the names stays one piece, even if it holds a number or a comma."""
-    if not _LETTER.search(text):
+    if not has_hebrew(text):
         return escape(text)
     whole = sorted({name for name in names if name in text and _reads_as_one(name)}, key=len, reverse=True)
     named = [rf"(?<![\w\"]){re.escape(name)}(?![\w\"])" for name in whole]
@@ -35,11 +39,26 @@ def sentence(text: str, names: Iterable[str] = ()) -> Markup:
     return Markup("").join(_isolated(part) if place % 2 else escape(part) for place, part in enumerate(parts))
 
 
-def prose(text: str, names: Iterable[str] = ()) -> Markup:
-    """A message of chat-db's own, with what it puts in `backticks` set as code."""
-    parts = [sentence(part, names) for part in re.split("`([^`]+)`", text)]
+def prose(
+    text: str, names: Iterable[str] = (), reword: Callable[[str], Markup | None] | None = None
+) -> Markup:
+    """A message of chat-db's own. What it puts in `backticks` is set as code, unless it can be reworded."""
     code = Markup("<code>{}</code>")
-    return Markup("").join(code.format(part) if place % 2 else part for place, part in enumerate(parts))
+    return Markup("").join(
+        (reword and reword(part)) or code.format(sentence(part, names))
+        if place % 2
+        else sentence(part, names)
+        for place, part in enumerate(re.split("`([^`]+)`", text))
+    )
+
+
+def command(words: Iterable[str]) -> Markup:
+    """Each word keeps its place, and no mark is added that would be copied with it."""
+    word = Markup('<bdi dir="{}">{}</bdi>')
+    return Markup(" ").join(
+        word.format("rtl" if is_hebrew(each) else "ltr", sentence(each) if not is_hebrew(each) else each)
+        for each in words
+    )
 
 
 def _reads_as_one(name: str) -> bool:

@@ -1,7 +1,9 @@
 """A frame as the cells of an HTML table: formatted, aligned, and linked where there is a server to link to."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 
 import polars as pl
@@ -11,6 +13,7 @@ from chat_db.templating import bidi
 
 CONTEXT = ["before", "hit", "after"]
 SHORT_TEXT = 16  # characters up to which a column is never wrapped
+PAPER_COLUMNS = 7
 LONG_TEXT = 60  # characters from which a column needs room to wrap in
 
 
@@ -20,7 +23,7 @@ class Links:
     def of(self, column: str, value: Any, row: dict[str, Any], family: str | None) -> str | None:
         return None
 
-    def within(self, feature: str, scope: dict[str, str]) -> str | None:
+    def to(self, lead: dict[str, Any]) -> str | None:
         return None
 
 
@@ -34,6 +37,18 @@ class Cells:
     def has_links(self) -> bool:
         return any("<a " in cell for row in self.rows for cell in row)
 
+    def for_paper(self) -> list["Cells"]:
+        """A table that is too wide for a page as several, each with its first column. Of others, none."""
+        if len(self.columns) <= PAPER_COLUMNS + 2:
+            return []
+        parts = (slice(at, at + PAPER_COLUMNS) for at in range(1, len(self.columns), PAPER_COLUMNS))
+        return [
+            Cells(
+                self.columns[:1] + self.columns[part], [row[:1] + row[part] for row in self.rows], self.total
+            )
+            for part in parts
+        ]
+
 
 def cells(
     frame: pl.DataFrame,
@@ -42,13 +57,13 @@ def cells(
     names: Sequence[str],
     family: str | None = None,
     digits: str = ".3f",
-    scopes: dict[str, dict[str, str]] | None = None,
+    leads: pl.DataFrame | None = None,
 ) -> Cells:
     shown = frame.head(limit)
     order = _reading_order(shown.columns)
     formats = {name: _number_format(shown[name], digits) for name in order}
 
-    def render(name: str, value: Any, row: dict[str, Any]) -> Markup:
+    def render(name: str, value: Any, row: dict[str, Any], lead: str | None = None) -> Markup:
         if isinstance(value, list):
             item = Markup('<span class="item">{}</span>')  # commas would be lost among hyphens and gereshes
             return Markup(" ").join(item.format(render(name, each, row)) for each in value)
@@ -56,11 +71,14 @@ def cells(
             return Markup("")
         is_number = isinstance(value, int | float) and not isinstance(value, bool)
         content = Markup.escape(format(value, formats[name])) if is_number else bidi.phrase(value, names)
-        scope = (scopes or {}).get(name)
-        address = links.within(row["feature"], scope) if scope else links.of(name, value, row, family)
+        address = links.to(json.loads(lead)) if lead else links.of(name, value, row, family)
         return Markup('<a href="{}">{}</a>').format(address, content) if address else content
 
-    rows = [[render(name, row[name], row) for name in order] for row in shown.iter_rows(named=True)]
+    led = [] if leads is None else leads.head(limit).to_dicts()
+    rows = [
+        [render(name, row[name], row, own.get(name)) for name in order]
+        for row, own in zip_longest(shown.to_dicts(), led, fillvalue=dict[str, Any]())
+    ]
     return Cells([(name, _classes(shown[name])) for name in order], rows, len(frame))
 
 

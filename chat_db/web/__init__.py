@@ -1,1 +1,1 @@
-"""The pages that `chat-db serve` shows. The serving process only ever reads the warehouse."""
+"""The pages that `chat-db serve` shows. The serving process only ever reads the database; jobs write it."""

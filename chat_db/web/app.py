@@ -1,40 +1,71 @@
 """Puts the pages together."""
 
+import mimetypes
+import os
+from collections.abc import Iterable
+
 import jinja2
-from flask import Flask, Response, render_template, request, url_for
+from flask import Flask, Response, render_template
+from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
 from chat_db import templating
+from chat_db.api import Uploads
 from chat_db.errors import ChatDbError
+from chat_db.templating import bidi
 from chat_db.web import (
     concordance,
     console_pages,
     guards,
+    job_pages,
+    label_pages,
+    links,
     parallel_pages,
+    passage_pages,
+    question_pages,
     schedule_pages,
     study_pages,
     text_pages,
+    upload_pages,
+    word_pages,
 )
-from chat_db.web.site import PageLinks, Site, document_address
+from chat_db.web.site import DEMO, Site
 
-KEPT_ARGUMENTS = {"name", "witness", "term", "level", "work", "at", "length", "page"}
-KEPT_ARGUMENTS |= {"prefixes", "any_spelling", "in_work", "label", "value", "possible"}
+FORM_BYTES = 50_000_000  # beside the files of an upload
+PAGES = (
+    *(text_pages, word_pages, upload_pages, label_pages, concordance),
+    *(question_pages, study_pages, parallel_pages, passage_pages),
+    *(console_pages, schedule_pages, job_pages),
+)
 
 
-def create_app(site: Site) -> Flask:
+def create_app(site: Site, key: str) -> Flask:
+    for ending, kind in ((".js", "text/javascript"), (".css", "text/css")):
+        mimetypes.add_type(
+            kind, ending
+        )  # Windows' registry may say otherwise, and a browser would refuse them
     app = Flask(__name__)
+    app.config |= {"MAX_FORM_MEMORY_SIZE": FORM_BYTES, "MAX_FORM_PARTS": Uploads.FILES + 10}
     app.extensions["chat-db"] = site
     app.jinja_env.loader = jinja2.ChoiceLoader([jinja2.PackageLoader("chat_db.web"), templating.LOADER])
     templating.equip(app.jinja_env)
+    uploads = f"{site.warehouse.uploads().folder}{os.sep}"
+
+    def sentence(text: str, names: Iterable[str] = ()) -> Markup:
+        return bidi.prose(text.replace(uploads, ""), names, links.reworded)
+
+    app.jinja_env.filters["sentence"] = sentence
     app.jinja_env.globals |= {
-        "links": PageLinks(),
-        "document_address": document_address,
-        "here": _here,
+        "document_address": links.document_address,
+        "here": links.here,
         "folder": site.warehouse.folder,
+        "is_demo": site.is_demo,
+        "demo_address": f"/{DEMO}/start",
+        "activity": job_pages.activity,
     }
-    app.before_request(guards.check_request)
-    app.after_request(guards.add_headers)
-    for module in (text_pages, concordance, study_pages, parallel_pages, console_pages, schedule_pages):
+    app.context_processor(lambda: {"links": links.PageLinks()})
+    guards.install(app, key)
+    for module in PAGES:
         app.register_blueprint(module.pages)
 
     @app.get("/report.css")
@@ -52,9 +83,3 @@ def create_app(site: Site) -> Flask:
         return render_template("problem.html", title=error.name, message=error.description), error.code or 500
 
     return app
-
-
-def _here(**changed: object) -> str:
-    """This page's address, with some of its arguments changed."""
-    arguments = {name: value for name, value in request.args.items() if name in KEPT_ARGUMENTS}
-    return url_for(request.endpoint or "", **{**arguments, **(request.view_args or {}), **changed})

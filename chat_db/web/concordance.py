@@ -1,5 +1,6 @@
 """The search page. The hits are found once, and text is fetched only for the lines shown."""
 
+import json
 import re
 from functools import lru_cache
 from typing import Any
@@ -16,12 +17,22 @@ pages = Blueprint("search", __name__)
 
 LINES_A_PAGE = 50
 WIDTH = 7
+_MARKS = str.maketrans("״“”׳‘’", "\"\"\"'''")
 _NUMBER = r"-?[0-9]{1,15}(?:\.[0-9]{1,9})?"
 
 
 @lru_cache(maxsize=4)
 def _find(warehouse: Api, stamp: object, term: str, **options: Any) -> Hits:
     return warehouse.search(term, **options)
+
+
+def _folded(name: str) -> str:
+    return name.translate(_MARKS).replace("''", '"').casefold()
+
+
+def _of_study(name: str | None) -> str | None:
+    """The filter of a saved study."""
+    return name and json.loads(site().warehouse.saved_studies(name)[0].parameters).get("where")
 
 
 def _filter(labels: pl.DataFrame, label: str, value: str) -> str | None:
@@ -31,7 +42,14 @@ def _filter(labels: pl.DataFrame, label: str, value: str) -> str | None:
     if label not in labels.columns:
         raise ChatDbError(f"There is no label '{label}'. {did_you_mean(label, labels.columns)}")
     if not labels.schema[label].is_numeric():
-        return f"{identifier(label)} in ({', '.join(literal(each.strip()) for each in value.split('|'))})"
+        known = labels[label].drop_nulls().unique().sort().to_list()
+        typed = [value] if value in known else [each.strip() for each in value.split("|")]
+        meant = [
+            name
+            for each in typed
+            for name in [name for name in known if _folded(name) == _folded(each)] or [each]
+        ]
+        return f"{identifier(label)} in ({', '.join(map(literal, meant))})"
     if not (ends := re.fullmatch(rf"({_NUMBER})? *(\.\.)? *({_NUMBER})?", value)) or (
         ends[3] and not ends[2]
     ):
@@ -53,9 +71,7 @@ def concordance() -> str | tuple[str, int]:
     }
     warehouse = site().warehouse
     titles = warehouse.query("select work from works order by work")["work"].to_list()
-    labels = warehouse.query(
-        "select * exclude (document_id, work, ordinal, length, file, text) from documents limit 0"
-    )
+    labels = warehouse.query("select * exclude (document_id, ordinal, length, file) from store.labels")
     form = {"term": term, "levels": LEVELS, "titles": titles, "labels": labels.columns, **options}
     if not term:
         return render_template("concordance.html", **form)
@@ -63,6 +79,8 @@ def concordance() -> str | tuple[str, int]:
         if (work := given.get("work")) and work not in titles:
             raise ChatDbError(f"There is no work '{work}'. {did_you_mean(work, titles)}")
         where = _filter(labels, given.get("label", ""), given.get("value", "").strip())
+        if narrowing := _of_study(given.get("study")):
+            where = f"({narrowing}\n) and {where or 'true'}"
         hits = _find(
             warehouse, warehouse.stamp(), term, **options, where=where, seconds=site().console.limits.seconds
         )
@@ -86,6 +104,7 @@ def concordance() -> str | tuple[str, int]:
         hits=hits,
         chosen=chosen,
         side=side,
+        narrowing=narrowing,
         possible=possible,
         totals=(len(sure), len(doubtful)),
         lines=hits.lines(places.slice(paging.offset, paging.size), WIDTH).to_dicts(),

@@ -37,6 +37,5 @@ def parallel(run: int, number: int) -> str:
     latest = warehouse.query("select study from studies where run_id = ?", run)
     if latest.is_empty():
         abort(404, "The study has been run again since this page was loaded. Go back and reload it.")
-    return render_results(
-        "parallel.html", study=latest.item(), exhibit=warehouse.parallel(latest.item(), number)
-    )
+    (saved,) = warehouse.saved_studies(latest.item())
+    return render_results("parallel.html", saved=saved, exhibit=warehouse.parallel(saved.name, number))

@@ -1,6 +1,7 @@
 """Cuts a page out of a document's own text, with its points and punctuation."""
 
 import re
+from bisect import bisect_left
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ _OPENING = re.compile(r"(?<=\s)[^\s\w]+$")  # a bracket or quotation mark before
 
 
 class Piece(NamedTuple):
-    text: str
+    words: list[tuple[str, int | None]]  # its text: each token with its position, and what stands between
     kinds: set[str]  # of the parallels that it lies in
     note: int | None  # the number of the parallels that end with it
 
@@ -25,7 +26,7 @@ class Text:
             f"select text from documents where document_id = {document_id}"
         ).item()
         places = f"select first_character - 1, last_character from token_characters([{document_id}]) order by position"
-        self._begins, self._ends = warehouse.query(places)
+        self._begins, self._ends = (each.to_list() for each in warehouse.query(places))
 
     def __len__(self) -> int:
         return len(self._begins)
@@ -49,7 +50,7 @@ class Text:
         cuts = sorted({start, end, *notes, *(each for span in spans for each in span[:2])})
         pieces = [
             Piece(
-                self.text[one:other],
+                self._words(one, other),
                 {kind for low, high, kind in spans if low <= one < high},
                 notes.get(other),
             )
@@ -59,6 +60,16 @@ class Text:
             (is_hit, [each._replace(kinds=each.kinds - {"hit"}) for each in own])
             for is_hit, own in groupby(pieces, lambda each: "hit" in each.kinds)
         ]
+
+    def _words(self, start: int, end: int) -> list[tuple[str, int | None]]:
+        found: list[tuple[str, int | None]] = []
+        for at in range(bisect_left(self._begins, start), bisect_left(self._begins, end)):
+            found += [
+                (self.text[start : self._begins[at]], None),
+                (self.text[self._begins[at] : self._ends[at]], at + 1),
+            ]
+            start = self._ends[at]
+        return [each for each in [*found, (self.text[start:end], None)] if each[0]]
 
     def _boundary(self, position: int) -> int:
         """Where the text is cut before a token."""

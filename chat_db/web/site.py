@@ -1,35 +1,58 @@
-"""What every page can reach: the warehouse, the schedule, the console, and the addresses of other pages."""
+"""What every page can reach: the warehouse, its jobs, the schedule and the console."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any
 
-from flask import current_app, render_template, request, url_for
+from flask import current_app, redirect, render_template, request, url_for
+from werkzeug import Response
 
 from chat_db import templating
-from chat_db.api import Api
+from chat_db.api import Api, Console, Limits
 from chat_db.errors import ChatDbError
-from chat_db.templating.bidi import is_hebrew
-from chat_db.templating.cells import Links
+from chat_db.jobs.queue import Jobs
+from chat_db.jobs.schedule import Schedule
+from chat_db.templating.bidi import has_hebrew
+from chat_db.web import access
 
-if TYPE_CHECKING:
-    from chat_db.service.console import Console
-    from chat_db.service.schedule import Schedule
-
-# The concordance of the families that are not of words
-LEVELS = {"forms": "form", "variants": "form", "stems": "stem", "affixes": "affix", "char-ngrams": "letters"}
-LEVELS["letters"] = "form"  # of `scribes`, which names them as queries
-GAP = "…"  # in a grammatical pattern, it stands for any word but a function word
+DEMO = "demo"  # its folder in the warehouse's, and its place among the pages
 
 
 @dataclass(frozen=True)
 class Site:
     warehouse: Api  # read-only: pages open and close the file all the time, which drops the lock of a write
-    schedule: "Schedule"
-    console: "Console"
+    jobs: Jobs
+    schedule: Schedule
+    console: Console
+    private: Path
+    is_demo: bool
+
+    @classmethod
+    def of(
+        cls,
+        folder: Path,
+        limits: Limits,
+        every: str | None = None,
+        cron: str | None = None,
+        log: Callable[[str], None] = print,
+        is_demo: bool = False,
+    ) -> "Site":
+        warehouse, private = Api(folder, read_only=True), access.private_folder(folder)
+        jobs = Jobs(folder, private / "jobs.json", log)
+        return cls(warehouse, jobs, Schedule(jobs, every, cron), warehouse.console(limits), private, is_demo)
 
 
 def site() -> Site:
     return current_app.extensions["chat-db"]
+
+
+def start(title: str, task: str, then: str, /, **arguments: Any) -> Response:
+    """Has a job done, and shows its progress until the page can go on to `then`."""
+    job = site().jobs.submit(title, task, then, **arguments)
+    if has_hebrew(title):
+        job.names = [name for name in site().warehouse.query(templating.NAMES)["name"] if name in title]
+    return redirect(url_for("jobs.job", number=job.number), 303)
 
 
 def render_results(template: str, **context: object) -> str:
@@ -38,7 +61,7 @@ def render_results(template: str, **context: object) -> str:
     names = warehouse.query(templating.NAMES)["name"].to_list()
     try:
         reason = warehouse.outdated()
-        warning = reason and f"{reason} These pages show that only after the next refresh."
+        warning = reason and f"{reason} These pages show that only after the next `chat-db refresh`."
     except ChatDbError as error:
         warning = str(error)
     return render_template(template, names=names, warning=warning, **context)
@@ -64,35 +87,3 @@ class Pages:
     @property
     def offset(self) -> int:
         return (self.number - 1) * self.size
-
-
-class PageLinks(Links):
-    """Leads from a feature to its concordance, and from a document's number to its text."""
-
-    def of(self, column: str, value: Any, row: dict[str, Any], family: str | None) -> str | None:
-        if column in ("document_id", "other_document_id") and isinstance(value, int) and value > 0:
-            position = row.get(column.replace("document_id", "position"))
-            length = len(row["hit"].split()) if isinstance(row.get("hit"), str) else None
-            last = row.get(column.replace("document_id", "last_position"))
-            if isinstance(position, int) and isinstance(last, int):
-                length = last - position + 1
-            return document_address(value, position if isinstance(position, int) else None, length)
-        if column == "parallel" and isinstance(value, int) and isinstance(row.get("run_id"), int):
-            return url_for("synopses.parallel", run=row["run_id"], number=value)
-        if column == "passage" and isinstance(row.get("document_id"), int):
-            return self.of("document_id", row["document_id"], row, family)
-        level = {"form": "form", "word": "word", "collocate": "word", "stem": "stem"}.get(column)
-        if column in ("feature", "features") and (family := row.get("family") or family):
-            level = LEVELS.get(str(family), "word")
-        if not (level and isinstance(value, str) and (is_hebrew(value) or GAP in value)):
-            return None
-        return url_for("search.concordance", term=value, level="pattern" if GAP in value else level)
-
-    def within(self, feature: str, scope: dict[str, str]) -> str | None:
-        arguments: dict[str, Any] = {name: value for name, value in scope.items() if value}
-        return url_for("search.concordance", term=feature, **arguments)
-
-
-def document_address(document_id: int, position: int | None = None, length: int | None = None) -> str:
-    anchor = "hit" if position else None
-    return url_for("texts.document", document_id=document_id, at=position, length=length, _anchor=anchor)

@@ -1,15 +1,17 @@
 """The corpus by author and work, and the reader."""
 
 from functools import lru_cache
+from typing import Any
 
 import polars as pl
-from flask import Blueprint, abort, render_template, request
+from flask import Blueprint, abort, render_template, request, url_for
+from werkzeug import Response
 
-from chat_db.api import Api
+from chat_db.api import Api, Uploads
 from chat_db.errors import did_you_mean
 from chat_db.web import marks
 from chat_db.web.reader import Text
-from chat_db.web.site import Pages, site
+from chat_db.web.site import Pages, site, start
 
 pages = Blueprint("texts", __name__)
 
@@ -23,7 +25,42 @@ BUILT_IN = ("document_id", "work", "passage", "ordinal", "length")
 def corpus() -> str:
     works = site().warehouse.query("from works order by author nulls last, work")
     authors = [(author, own.to_dicts()) for (author,), own in works.group_by("author", maintain_order=True)]
-    return render_template("corpus.html", works=works, authors=authors)
+    return render_template(
+        "corpus.html",
+        works=works,
+        authors=authors,
+        removed=site().warehouse.removed().to_dicts(),
+        waiting=[each for each in site().warehouse.uploads().all() if not each.options],
+        limits=Uploads,
+    )
+
+
+def with_openings(documents: pl.DataFrame) -> list[dict[str, Any]]:
+    ids = documents["document_id"].to_list()
+    query = f"select document_id, witness, left(text, 240) as opening from documents where document_id in {ids or [0]}"
+    openings = site().warehouse.query(query)
+    return (
+        documents.drop("witness", strict=False)
+        .join(openings, "document_id", "left", maintain_order="left")
+        .to_dicts()
+    )
+
+
+@pages.post("/work/remove")
+def remove() -> Response:
+    name = request.form["name"]
+    if (
+        site().warehouse.query("from store.documents_named(?)", name).is_empty()
+    ):  # the API would take it for a path
+        abort(404, f"There is no work '{name}'.")
+    return start(f"Removing {name}", "remove", url_for(".corpus"), work=name)
+
+
+@pages.post("/work/restore")
+def restore() -> Response:
+    return start(
+        f"Restoring {request.form['name']}", "restore", url_for(".corpus"), work=request.form["name"]
+    )
 
 
 @pages.get("/work")
@@ -35,9 +72,9 @@ def work() -> str:
         abort(404, f"There is no work '{name}'. {did_you_mean(name, query('from works')['work'])}")
     chosen = labels.filter(witness=witness) if witness else labels
     paging = Pages.asked(DOCUMENTS_A_PAGE, len(chosen))
-    shown = chosen.slice(paging.offset, paging.size)
-    ids = shown["document_id"].to_list()
-    openings = query(f"select document_id, left(text, 240) from documents where document_id in {ids}")
+    shown = chosen.slice(paging.offset, paging.size).select(
+        "document_id", "work", "passage", "ordinal", "length"
+    )
     shared = {each.name: each[0] for each in labels if each.name not in BUILT_IN and each.n_unique() == 1}
     return render_template(
         "work.html",
@@ -46,8 +83,8 @@ def work() -> str:
         facts=shared,
         witnesses=labels["witness"].drop_nulls().unique(maintain_order=True).to_list(),
         witness=witness,
-        documents=shown.to_dicts(),
-        openings=dict(openings.rows()),
+        documents=with_openings(shown),
+        missing=site().warehouse.missing_files(name),
         paging=paging,
     )
 

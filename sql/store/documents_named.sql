@@ -4,15 +4,16 @@ create macro store.documents_named(work_name) as table
         select work_name::varchar as name
     ),
 
-    asked as (  -- a work's own name may have an @ in it
+    asked as (  -- a work's own name may have an @ in it, and either kind of geresh
         select
             given.name,
-            arg_max(labels.work, length(labels.work)) as title,
+            arg_max(labels.work, (length(labels.work), starts_with(given.name, labels.work), labels.work)) as title,
             string_split(regexp_replace(given.name[length(title) + 2:], '\p{Cf}', '', 'g'), '..') as ends,
             trim(ends[1]) as opening,
             trim(ends[-1]) as closing
         from given
-        left join store.labels as labels on starts_with(given.name || '@', labels.work || '@')
+        left join (select distinct work from store.labels) as labels
+            on starts_with(translate(given.name, '״׳', '"''') || '@', translate(labels.work, '״׳', '"''') || '@')
         group by given.name
     ),
 
@@ -62,7 +63,7 @@ create macro store.documents_named(work_name) as table
     checked as (
         select
             case
-                when name = title or title is null then true
+                when length(name) = length(title) or title is null then true
                 when bool_or(is_ambiguous)
                     then error(concat('''', name, ''' is ambiguous: the work has such a passage in several places.'))
                 when bool_or(inside and len(ends) <= 2 and opening || closing <> '') then true

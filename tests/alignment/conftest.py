@@ -1,13 +1,9 @@
 import pytest
 
-from chat_db import Warehouse
-from chat_db.web.app import create_app
-from chat_db.web.site import Site
+from tests.workbench.serving import client_of
 
 
 @pytest.fixture
 def pages():
     """A client of a warehouse's pages."""
-    return lambda warehouse: create_app(
-        Site(Warehouse(warehouse.folder, read_only=True), warehouse.schedule("never"), warehouse.console())
-    ).test_client()
+    return client_of

@@ -48,7 +48,7 @@ def opened(_opened, tmp_path, monkeypatch):
     """As ./warehouse, beside the files that the docs name."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("CHAT_DB_WAREHOUSE", raising=False)
-    monkeypatch.setattr(charts, "render", lambda chart, *formats: [b""] * len(formats))
+    monkeypatch.setattr(charts, "render", lambda chart, *formats, **_: [b""] * len(formats))
     write(tmp_path, {"responsa/more.txt": prose(1), "studies.toml": blocks("toml")[0]})
     return Warehouse(shutil.copytree(_opened.folder, tmp_path / "warehouse"))
 

@@ -1,7 +1,4 @@
-import re
 import shutil
-import subprocess
-from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -10,9 +7,8 @@ from typer.testing import CliRunner
 from chat_db import Warehouse
 from chat_db.cli import app
 from chat_db.outputs import charts
-from chat_db.web.app import create_app
-from chat_db.web.site import Site
 from tests.service import corpus
+from tests.workbench.serving import client_of
 
 
 @pytest.fixture(scope="session")
@@ -49,7 +45,7 @@ def texts(warehouse):
 @pytest.fixture
 def blank_charts(monkeypatch):
     """Spares a test that looks at no chart the time of drawing them."""
-    monkeypatch.setattr(charts, "render", lambda chart, *formats: [b""] * len(formats))
+    monkeypatch.setattr(charts, "render", lambda chart, *formats, **_: [b""] * len(formats))
 
 
 @pytest.fixture
@@ -62,24 +58,4 @@ def cli(warehouse):
 
 @pytest.fixture
 def client(warehouse):
-    return create_app(
-        Site(Warehouse(warehouse.folder, read_only=True), warehouse.schedule("never"), warehouse.console())
-    ).test_client()
-
-
-@pytest.fixture
-def serve(warehouse):
-    """Starts the real service on a free port, and returns its address."""
-    with ExitStack() as stack:
-
-        def start(*options):
-            command = corpus.command(warehouse, "serve", "--port", 0, *options)
-            process = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8"))
-            stack.callback(stop, process)
-            return re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())[0]
-
-        def stop(process):
-            process.terminate()
-            assert process.wait(60) == 0
-
-        yield start
+    return client_of(warehouse)

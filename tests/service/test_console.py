@@ -1,5 +1,6 @@
 import io
 import socket
+from urllib.parse import unquote
 
 import duckdb
 import openpyxl
@@ -11,6 +12,7 @@ from chat_db import ChatDbError
 from chat_db.service import sandbox
 from chat_db.service.console import Console, Limits
 from tests.service.corpus import identity
+from tests.workbench.serving import visit
 
 WITHOUT_END = "select count(*) from range(10000000000000) where hash(range) = 1"
 
@@ -104,6 +106,23 @@ def test_the_page_cuts_rows_and_says_so_and_a_download_is_whole_or_refused(clien
     assert book["query"].max_row == 5001
     with pytest.raises(ChatDbError, match="at most 4,999 rows"):
         ask(query, "csv", download_rows=4999)
+    with pytest.raises(ChatDbError, match=r"at most 4,999 cells.*as CSV"):
+        ask(query, "xlsx", excel_cells=4999)
+
+
+def test_the_hits_of_a_pattern_are_downloaded_with_their_text_under_their_name(client):
+    (form,) = visit(client, "/concordance", term="כמו …", level="pattern").xpath("//form[@class='actions']")
+    response = client.post(form.action, data=dict(form.form_values()) | {"download": "csv"})
+    assert "search-כמו-pattern" in unquote(response.headers["Content-Disposition"])
+    hits = pl.read_csv(response.data)["hit"]
+    assert len(hits) and hits.str.contains("^כמו [א-ת]+$").all()
+
+
+def test_a_link_on_another_site_only_fills_the_query_in(client):
+    for site, is_run in (("none", True), ("cross-site", False)):
+        headers = {"Sec-Fetch-Site": site, "Sec-Fetch-Dest": "document"}
+        page = client.get("/sql?query=select 6 * 7", headers=headers).text
+        assert "select 6 * 7</textarea>" in page and (">42<" in page) == is_run
 
 
 def test_the_schema_and_the_cookbook_stand_beside_the_query(warehouse, client):

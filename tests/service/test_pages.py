@@ -1,4 +1,4 @@
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 import polars as pl
 import pytest
@@ -10,21 +10,16 @@ from chat_db.store import relations
 from chat_db.studies.scribes.spellings import LETTERS
 from chat_db.templating.cells import cells
 from chat_db.web import concordance, marks, text_pages
+from chat_db.web.links import LEVELS, PageLinks
 from chat_db.web.reader import Text
-from chat_db.web.site import LEVELS, PageLinks
 from tests.service import corpus
+from tests.workbench.serving import KEY, visit
 
-WAITING = "These pages show that only after the next refresh."
+WAITING = "These pages show that only after the next"
 HOSTILE = '<script>alert(1)</script> "/?&'
 POINTED = (
     'בְּרֵאשִׁית (דף ב\') וְאָמַר רַב־הוּנָא: "אַף עַל פִּי" שֶׁ[א]מַר, װדאי ﭏהים וכו׳ 12 abc ודאמרינן אע״פ סוף. כמו בחמור'
 )
-
-
-def visit(client, address, **arguments):
-    response = client.get(address, query_string=arguments or None)
-    assert response.status_code == 200, response.text
-    return html.fromstring(response.text)
 
 
 @pytest.mark.parametrize(
@@ -41,19 +36,10 @@ def visit(client, address, **arguments):
     ],
 )
 def test_only_its_own_pages_are_answered(client, headers, status):
-    response = client.get("/", headers=headers)
+    response = client.get("/", headers=headers, query_string={"key": KEY}, follow_redirects=True)
     assert response.status_code == status
     assert ("Avraham" in response.text) == (status == 200)
     assert "default-src 'none'" in response.headers["Content-Security-Policy"]
-
-
-@pytest.mark.parametrize("address", ["/sql", "/schedule"])
-def test_another_sites_form_is_refused(client, address):
-    for headers in (
-        {"Origin": "http://other.example"},
-        {"Sec-Fetch-Site": "same-site", "Sec-Fetch-Dest": "document"},
-    ):
-        assert client.post(address, data={"query": "from works"}, headers=headers).status_code == 403
 
 
 @pytest.mark.usefixtures("blank_charts")
@@ -65,6 +51,10 @@ def test_titles_and_texts_are_escaped_on_every_page(warehouse, texts, client, tm
     document = warehouse.sql("select document_id from documents where contains(work, '<')").item()
     pages = [
         *(visit(client, address) for address in ("/", "/studies", "/schedule", f"/document/{document}")),
+        *(
+            visit(client, address)
+            for address in ("/ask/verify", f"/passages?name=alef&name={quote(HOSTILE)}")
+        ),
         *(visit(client, address, name=HOSTILE) for address in ("/work", "/study")),
         visit(client, "/concordance", term="זכוכית"),
         visit(client, "/concordance", term=f"{HOSTILE} לא", in_work=HOSTILE),
@@ -123,7 +113,7 @@ def test_the_pages_of_a_concordance_are_the_macros_lines(warehouse, client, monk
     page, lines = visit(client, "/concordance", term="ו", level="letters", work="bet"), []
     while True:
         lines += [
-            tuple(cell.text_content() for cell in row[:0:-1])
+            tuple(cell.text_content() for cell in row[:3])
             for row in page.xpath("//table[@class='lines']/tbody/tr")
         ]
         if not (following := page.xpath("//a[@rel='next']/@href")):
@@ -146,7 +136,11 @@ def test_the_readers_pages_lose_no_text(warehouse, texts):
     text, starts = Text(warehouse, document_id), range(1, len(forms(POINTED)) + 1, 3)
     none = marks.on_page(warehouse, document_id, 1, 100)
     pages = [
-        piece.text for first in starts for _, own in text.page(first, 3, first + 1, 1, none) for piece in own
+        each
+        for first in starts
+        for _, own in text.page(first, 3, first + 1, 1, none)
+        for piece in own
+        for each, _ in piece.words
     ]
     assert "".join("".join(pages).split()) == "".join(POINTED.split())
 

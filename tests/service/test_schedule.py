@@ -4,7 +4,7 @@ from datetime import datetime
 import pytest
 
 from chat_db import ChatDbError
-from chat_db.service.schedule import Schedule, interval, next_by_cron
+from chat_db.jobs.schedule import Schedule, interval, next_by_cron
 
 
 def firings(line, start=datetime(2026, 6, 1, 12), shown="%a %d %H:%M"):  # a Monday
@@ -70,6 +70,6 @@ def test_intervals(text, seconds):
         ("1h", "0 3 * * *", "not both"),
     ],
 )
-def test_a_bad_schedule_is_refused(tmp_path, every, cron, cause):
+def test_a_bad_schedule_is_refused(every, cron, cause):
     with pytest.raises(ChatDbError, match=cause):
-        Schedule(tmp_path, every, cron)
+        Schedule(None, every, cron)

@@ -8,17 +8,26 @@ from chat_db.errors import did_you_mean
 from chat_db.store.inputs import Inputs
 from chat_db.studies.core.study import AUTHORSHIP_FAMILIES, Families, Keyword, Study, features, option
 
-LEARNERS = ["svm", "winnow", "bayes", "ann", "delta"]
+LEARNERS = {
+    "svm": "a support vector machine",
+    "winnow": "Balanced Winnow",
+    "bayes": "Naive Bayes",
+    "ann": "a neural network",
+    "delta": "the nearest class by Delta",
+}
 
 
 class Classify(Study):
-    """Learn a label, measure how well that works, and label the texts that lack it.
+    """Which author, community or period is an unlabelled text of?
 
     Example: chat-db classify --label community --features stems --learner ann
     """
 
     argument = "label"
     flags_its_argument = True
+    purpose = (
+        "Learns a label from the texts that have it, measures how well that works, and labels the others."
+    )
     method = (
         "Each document is a sample, and a long one is cut into several. The learner is tested on five folds, and "
         "nothing, not the vocabulary or its scaling either, is learned from the fold that is tested. Where the label "
@@ -33,14 +42,21 @@ class Classify(Study):
         "undecided if his labelled works are of another genre."
     )
 
-    label: Keyword = option(..., "The column of documents to learn.", "COLUMN")
+    label: Keyword = option(
+        ..., "The column of documents to learn.", "COLUMN", prompt="Which label?", picks="label"
+    )
     features: Families = features("function-words", "affixes")
-    learner: Keyword = option("svm", f"One of {', '.join(LEARNERS)}.")
+    learner: Keyword = option("svm", "What learns the label.", choices=LEARNERS)
     hold_out: Keyword | None = option(
-        None, "What to hold out whole.  [default: authors or works]", "COLUMN|none"
+        None,
+        "What to hold out whole.",
+        "COLUMN|none",
+        picks="label",
+        choices={"none": "a random split"},
+        unset="authors or works",
     )
     split: str | None = option(
-        None, "One split instead of five folds.", "70/30", pattern=r"^[1-9][0-9]/[1-9][0-9]$"
+        None, "One split, such as 70/30.", "70/30", unset="five folds", pattern=r"^[1-9][0-9]/[1-9][0-9]$"
     )
     sample_size: int = option(1000, "Words in a sample.", ge=50)
     top: int = option(2000, "How many of the commonest features of each family to use.", ge=1)
@@ -59,6 +75,9 @@ class Classify(Study):
 
     def title(self) -> str:
         return f"classify {self.label}"
+
+    def asked(self) -> str:
+        return f"Can a text's {self.label} be told from its style?"
 
     def inputs(self) -> Inputs:
         held = [self.hold_out] if self.hold_out and self.hold_out != "none" else []

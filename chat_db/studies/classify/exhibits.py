@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from chat_db.studies.classify import Classify
-from chat_db.studies.core.exhibits import Bars, Exhibit, Grid, Strips, Table
+from chat_db.studies.core.exhibits import Bars, Exhibit, Grid, Strips, Table, lead
 from chat_db.studies.core.findings import NONE, UNDECIDED, Tables, metric
 from chat_db.studies.core.summaries import MEASURES, confusion, figures, strongest_features
 
@@ -26,10 +26,11 @@ def exhibits(study: Classify, tables: Tables) -> Iterator[Exhibit]:
     )
     yield from _along(label, predictions.filter(pl.col("actual").is_null()))
     bars = figures(tables, {key: MEASURES[key] for key in MEASURES if "balanced" in key} | {"recall": label})
+    own_class = pl.col("measure").str.splitn(f"{label}: ", 2).struct[1]
     yield Bars(
         "accuracy",
         f"How well {label} is recognised in held-out samples",
-        bars.rename({"measure": "label"}),
+        bars.with_columns(lead("samples", actual=own_class)).rename({"measure": "label"}),
         x_label="Samples given to their own class, with 95% intervals",
         marks={"chance": metric(tables, "chance")[""]},
     )
@@ -40,10 +41,17 @@ def exhibits(study: Classify, tables: Tables) -> Iterator[Exhibit]:
     if len(pairs) > 1:
         value = pl.col("balanced_accuracy")
         shade, text = (2 * value - 1).clip(0, 1), (100 * value).round().cast(pl.Int32).cast(pl.String)
-        cells = pairs.select(row="second_class", column="first_class", shade=shade, text=text).sort(
+        both = lead("samples", actual=pl.concat_list("first_class", "second_class"))
+        cells = pairs.select(both, row="second_class", column="first_class", shade=shade, text=text).sort(
             "row", "column"
         )
-        yield Grid("pairs", "Balanced accuracy (%) of telling each pair of classes apart", cells)
+        yield Grid(
+            "pairs",
+            "Balanced accuracy (%) of telling each pair of classes apart",
+            cells,
+            scale="Balanced accuracy",
+            lightest=0.5,
+        )
 
 
 def _along(label: str, samples: pl.DataFrame) -> Iterator[Strips]:
@@ -51,6 +59,7 @@ def _along(label: str, samples: pl.DataFrame) -> Iterator[Strips]:
     single = (pl.len().over("work") == 1) & ((pl.len().over("work") == 1).sum() > 1)
     marks = samples.select(
         "score",
+        lead("sample", document_id="document_id", sample="sample"),
         pl.col("predicted").alias("class"),
         work=pl.when(single).then(pl.lit("Works of one sample")).otherwise("work"),
         passage=pl.when(single).then("work").otherwise("passage"),

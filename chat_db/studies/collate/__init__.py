@@ -5,12 +5,15 @@ from chat_db.studies.core.study import Names, Study, option
 
 
 class Collate(Study):
-    """Align the witnesses of a work word by word, draw their tree, and place fragments among them.
+    """How do the witnesses of a work differ?
 
     Example: chat-db collate Mishnah
     """
 
     argument = "work"
+    purpose = (
+        "Sets manuscripts and editions word under word, draws their tree, and places fragments among them."
+    )
     method = (
         "The witnesses of each passage are aligned, the longest first, so that neither their order nor their names "
         "matter. Readings that differ only in spelling, abbreviation or word division agree. A gap is a lacuna where "
@@ -25,13 +28,20 @@ class Collate(Study):
         "any variant that you cite."
     )
 
-    work: str = option(..., "The work, or its part WORK@FROM..TO.")
+    work: str = option(..., "A work that has several witnesses.", prompt="Which work?", picks="work")
     fragment: Names = option(
-        [], "A witness or short work to place by its words, outside the tree; may be repeated.", "NAME"
+        [],
+        "A witness or short work to place by its words, outside the tree.",
+        "NAME",
+        prompt="With which fragments?",
+        picks="fragment",
     )
 
     def title(self) -> str:
         return f"collate {self.work}"
+
+    def asked(self) -> str:
+        return f"How do the witnesses of {self.work} differ?"
 
     def inputs(self) -> Inputs:
         return Inputs(self.where, [self.work], families=["variants", "words", "affixes"], witnessed=True)

@@ -8,15 +8,17 @@ from chat_db.learners.alignment.collation import ABBREVIATION, REAL, SPELLING, U
 from chat_db.learners.distances import FIRM
 from chat_db.studies.collate import Collate, fragments
 from chat_db.studies.core import synopses
-from chat_db.studies.core.exhibits import Exhibit, Table, Unrooted
+from chat_db.studies.core.exhibits import Exhibit, Table, Unrooted, lead
 from chat_db.studies.core.findings import Tables
+from chat_db.wording import isolated
 
 SIDE_BY_SIDE = 12  # witnesses in a table with a column for each
 
 
 def exhibits(study: Collate, tables: Tables) -> Iterator[Exhibit]:
     rows, branches = tables["collations"], tables["witness_branches"]
-    yield Unrooted("tree", f"The witnesses of {study.work}, by their real variants", branches, FIRM)
+    branches = branches.with_columns(lead("texts", name=pl.lit(study.work), witness="witnesses"))
+    yield Unrooted("tree", f"The witnesses of {isolated(study.work)}, by their real variants", branches, FIRM)
     whole = rows.join(tables["fragment_places"], left_on="witness", right_on="fragment", how="anti")
     names = whole["witness"].unique().sort().to_list()
     pairs = tables["agreements"].filter(pl.col("witness").is_in(names), pl.col("other_witness").is_in(names))

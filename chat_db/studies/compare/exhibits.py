@@ -7,12 +7,12 @@ import numpy as np
 from chat_db.learners.distances import FIRM, ward_tree
 from chat_db.studies.compare import DELTAS, Compare
 from chat_db.studies.compare.run import MAX_LEAVES, neighbours
-from chat_db.studies.core.exhibits import Exhibit, Map, Table, Tree
+from chat_db.studies.core.exhibits import Exhibit, Map, Table, Tree, lead
 from chat_db.studies.core.findings import Tables, metric
 
 
 def exhibits(study: Compare, tables: Tables) -> Iterator[Exhibit]:
-    places = tables["map_places"].select("x", "y", label="work", group="label")
+    places = tables["map_places"].select("x", "y", lead("texts", name="work"), label="work", group="label")
     shares, count = metric(tables, "variance_share"), metric(tables, "features")[""]
     basis = f"{DELTAS[study.distance]} on {count:,.0f} {' and '.join(study.features)}"
     axes = f"First axis ({shares['x']:.0%} of the variance)", f"Second axis ({shares['y']:.0%})"
@@ -29,7 +29,7 @@ def exhibits(study: Compare, tables: Tables) -> Iterator[Exhibit]:
         yield Tree(
             "tree",
             title,
-            places.select("label", "group"),
+            places.select("label", "group", "lead"),
             joins,
             axis,
             study.colour,

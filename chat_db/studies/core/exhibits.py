@@ -1,8 +1,30 @@
 """What a study has to show, as data. The terminal, the report and the chart files each render it."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import polars as pl
+
+from chat_db.wording import CLOSES, OPENS
+
+
+def lead(to: str, **where: Any) -> pl.Expr:
+    """The column `lead`, which says where a row's passages are. The arguments are columns or expressions.
+
+    | to       | takes                                                                 |
+    | texts    | name: of works, parts, stretches, authors or witnesses; witness       |
+    | place    | document_id, position, last_position                                  |
+    | sample   | document_id, sample                                                   |
+    | samples  | any of the columns work, model, actual and predicted of `predictions` |
+    | parallel | parallel                                                              |
+    | search   | term, family, and the other arguments of the concordance              |
+    """
+    return pl.struct(to=pl.lit(to), **where).struct.json_encode().alias("lead")
+
+
+def label(pattern: str, *names: str | pl.Expr) -> pl.Expr:
+    """A chart's label of several names, each in its own direction."""
+    return pl.format(pattern.replace("{}", f"{OPENS}{{}}{CLOSES}"), *names)
 
 
 @dataclass(frozen=True)
@@ -14,12 +36,15 @@ class Table:
     frame: pl.DataFrame
     family: str = "words"
     rows_in_terminal: int = 25  # 0 shows it in reports only
-    # Columns whose cells open the row's feature in some of the texts, by the concordance's arguments for those
-    scopes: dict[str, dict[str, str]] = field(default_factory=dict)
+    leads: pl.DataFrame = field(
+        default_factory=pl.DataFrame
+    )  # where the cells of its columns of these names lead
 
 
 @dataclass(frozen=True)
 class Chart:
+    """Any frame may also have a `lead` for each row."""
+
     name: str  # part of its file name
     title: str
     frame: pl.DataFrame
@@ -27,7 +52,7 @@ class Chart:
 
 @dataclass(frozen=True)
 class Curves(Chart):
-    """Lines. Columns: panel, series, x, y. Series are in order of interest."""
+    """Lines. Columns: panel, series, x, y, and optionally series_lead. Series are in order of interest."""
 
     x_label: str = ""
     y_label: str = ""
@@ -45,7 +70,10 @@ class Bars(Chart):
 
 @dataclass(frozen=True)
 class Rates(Chart):
-    """Figures with intervals. Columns: label, rate, low, high, and points: a list of the figures behind each."""
+    """Figures with intervals. Columns: label, rate, low, high.
+
+    The figures behind each are in the lists work, points and point_leads.
+    """
 
     x_label: str = ""
     y_label: str = ""
@@ -64,6 +92,8 @@ class Grid(Chart):
 
     x_label: str = ""
     y_label: str = ""
+    scale: str = ""  # what a shade is a share of
+    lightest: float = 0  # the share that a shade of 0 stands for
 
 
 @dataclass(frozen=True)

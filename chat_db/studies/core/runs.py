@@ -39,6 +39,7 @@ class Result:
     tables: Tables
     matrices: dict[str, tuple[int, pl.DataFrame]] = field(default_factory=dict)  # until it is stored
     charts: list[Path] = field(default_factory=list)  # the files that were drawn of it
+    is_stale: bool = False
 
     def __getitem__(self, table: str) -> pl.DataFrame:
         return self.tables[table]
@@ -101,11 +102,19 @@ def saved(connection: Connection) -> dict[str, Study | None]:
     return studies
 
 
+def _plain_name(study: Study) -> str:
+    return re.sub(r"\W+", "-", study.title().lower()).strip("-")[: MAX_NAME - 5]
+
+
+def is_default_name(name: str, study: Study) -> bool:
+    return bool(re.fullmatch(rf"{_plain_name(study)}(-\d+)?", name))
+
+
 def default_name(connection: Connection, study: Study) -> str:
     """The study's title, with a number if another question has that name."""
     taken = saved(connection)
-    plain = re.sub(r"\W+", "-", study.title().lower()).strip("-")[: MAX_NAME - 5]
-    own = (name for name in sorted(taken) if taken[name] == study and re.fullmatch(rf"{plain}(-\d+)?", name))
+    plain = _plain_name(study)
+    own = (name for name in sorted(taken) if taken[name] == study and is_default_name(name, study))
     names = (f"{plain}-{number}" if number > 1 else plain for number in count(1))
     return next(own, None) or next(name for name in names if name not in taken)
 
@@ -148,6 +157,11 @@ def load(connection: Connection, name: str, run_id: int | None = None) -> Result
     )
     tables = {table: connection.sql(own.format(table)).pl() for table in result_tables()}
     return Result(study_class(row["kind"]).parse(json.loads(row["parameters"])), row, tables)
+
+
+def rename(connection: Connection, name: str, new: str) -> None:
+    for table in ("store.matrices", "store.studies", "history.runs"):
+        connection.execute(f"update {table} set study = ? where study = ?", [new, name])
 
 
 def remove(connection: Connection, name: str) -> int:

@@ -4,7 +4,8 @@ Every command loads the options of all studies, so those import neither a learne
 """
 
 from abc import ABC, abstractmethod
-from typing import Annotated, Any, ClassVar, Self
+from collections.abc import Callable
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
@@ -15,11 +16,26 @@ from chat_db.store.inputs import Inputs
 AUTHORSHIP_FAMILIES = ["non-content-words"]  # it reads all of the analysis that the verifier's families do
 
 
-def option(default: Any, help: str, metavar: str | None = None, *aliases: str, **limits: Any) -> Any:
-    """A field of a study. A default of `...` makes it required, and the limits are pydantic's."""
-    return Field(
-        default, description=help, json_schema_extra={"metavar": metavar, "aliases": list(aliases)}, **limits
-    )
+def option(
+    default: Any,
+    help: str,
+    metavar: str | None = None,
+    *aliases: str,
+    prompt: str | None = None,
+    picks: Literal["work", "author", "fragment", "label", "family", "filter", "file"] | None = None,
+    choices: dict[str, str] | None = None,
+    count: int | None = None,
+    unset: str | None = None,
+    **limits: Any,
+) -> Any:
+    """A field of a study. A default of `...` makes it required, and the limits are pydantic's.
+
+    A form puts it first if it has a `prompt`, and lists what it `picks` from, or its `choices` with their meanings.
+    A list may take a fixed `count`. `unset` says what is done without it.
+    """
+    shown = {"metavar": metavar, "aliases": list(aliases), "prompt": prompt, "unset": unset}
+    extra: dict[str, Any] = shown | {"picks": picks, "choices": choices, "count": count}
+    return Field(default, description=help, json_schema_extra=extra, **limits)
 
 
 def _family(name: str) -> str:
@@ -40,11 +56,11 @@ Families = Annotated[Names, AfterValidator(_families)]
 
 
 def features(*default: str) -> Any:
-    return option(list(default), f"Any of {', '.join(relations.families())}.", "A,B")
+    return option(list(default), "What to count.", "A,B", picks="family")
 
 
 class Study(BaseModel, ABC):
-    """The fields are all that is needed to repeat a study, and the docstring is its command's help.
+    """The fields are all that is needed to repeat a study, and the docstring is its command's help: first the question.
 
     Beside it in its folder, run.py has `run(study, corpus, findings)`, and exhibits.py has
     `exhibits(study, tables)`, which shows a run from its stored results alone.
@@ -54,10 +70,11 @@ class Study(BaseModel, ABC):
 
     argument: ClassVar[str | None] = None  # the field that is given without its name
     flags_its_argument: ClassVar[bool] = False  # on the command line, it is given with its name all the same
+    purpose: ClassVar[str] = ""  # what it needs and gives, for one who chooses among the questions
     method: ClassVar[str]  # a paragraph for reports
     limits: ClassVar[str]
 
-    where: str | None = option(None, 'A filter on documents, e.g. "died < 1500".', "SQL")
+    where: str | None = option(None, 'A filter on documents, e.g. "died < 1500".', "SQL", picks="filter")
     seed: int = option(0, "The same seed gives the same numbers.", ge=0, lt=2**32)
 
     @classmethod
@@ -76,6 +93,23 @@ class Study(BaseModel, ABC):
     def options(cls) -> dict[str, Any]:
         """The fields, with those that every study has last."""
         return dict(sorted(cls.model_fields.items(), key=lambda each: each[0] in Study.model_fields))
+
+    @classmethod
+    def question(cls) -> str:
+        return str(cls.__doc__).splitlines()[0]
+
+    def asked(self) -> str:
+        """The question with its own names."""
+        return self.question()
+
+    def with_works(self, rename: Callable[[str], str]) -> Self:
+        """The same, with another name for each work and part that it names."""
+        changed = {}
+        for name, field in type(self).model_fields.items():
+            declared: Any = field.json_schema_extra
+            if declared["picks"] in ("work", "fragment") and (value := getattr(self, name)):
+                changed[name] = rename(value) if isinstance(value, str) else list(map(rename, value))
+        return self.model_copy(update=changed)
 
     @property
     def kind(self) -> str:

@@ -6,15 +6,17 @@ from pydantic import model_validator
 
 from chat_db.store.inputs import Inputs
 from chat_db.studies.core.study import Names, Study, option
+from chat_db.wording import listing
 
 
 class Parallels(Study):
-    """Find the text that works share, in spite of spelling and of words added, dropped or changed.
+    """Who borrowed what?
 
     Example: chat-db parallels Mishnah --against Tosefta
     """
 
     argument = "work"
+    purpose = "Finds the text that works share, in spite of spelling and of words added, dropped or changed."
     method = (
         "Words are compared without their prefixes and vowel letters, and with abbreviations spelled out. Places "
         "where three or four words are alike but for one are chained and extended, after Shmidman, Koppel and Porat. "
@@ -28,15 +30,25 @@ class Parallels(Study):
         "which no three words of four stay, is not found."
     )
 
-    work: str | None = option(None, "The work, or its part WORK@FROM..TO.", "WORK")
-    against: Names = option(
-        [], "A work to compare with, which may be itself; may be repeated.  [default: all others]", "WORK"
+    work: str | None = option(
+        None, "The work whose parallels are sought.", "WORK", prompt="Which work?", picks="work"
     )
-    all: bool = option(False, "Compare all works with each other, and each with itself.")
+    against: Names = option(
+        [],
+        "A work to compare with, which may be itself.",
+        "WORK",
+        prompt="Against which works?",
+        picks="work",
+        unset="all others",
+    )
+    all: bool = option(
+        False, "Compare all works with each other, and each with itself.", prompt="Or all with each other?"
+    )
     source: Names = option(
         [],
-        "A further work that others quote, beside the Bible, Mishnah, Talmud and Midrash; may be repeated.",
+        "A further work that others quote, beside the Bible, Mishnah, Talmud and Midrash.",
         "WORK",
+        picks="work",
     )
     min_words: int = option(
         5, "The words in common that a parallel needs. Common words must be more.", ge=4, le=1000
@@ -53,6 +65,11 @@ class Parallels(Study):
 
     def title(self) -> str:
         return f"parallels {self.work or 'all'}"
+
+    def asked(self) -> str:
+        if self.work is None:
+            return "What text do the works share?"
+        return f"What does {self.work} share with {listing(self.against) or 'the other works'}?"
 
     def inputs(self) -> Inputs:
         named = [self.work, *self.against] if self.work else []

@@ -8,14 +8,16 @@ from chat_db.errors import ChatDbError
 from chat_db.store import freshness
 from chat_db.store.sqltext import Connection
 from chat_db.studies.core import copies, synopses
-from chat_db.studies.core.exhibits import Dots, Exhibit, Synopsis, Table
+from chat_db.studies.core.exhibits import Dots, Exhibit, Synopsis, Table, lead
 from chat_db.studies.core.findings import Tables
 from chat_db.studies.core.running import both_ways
 from chat_db.studies.core.synopses import DIRECT, place
 from chat_db.studies.parallels import Parallels
 from chat_db.studies.parallels.run import CHARTED, pairs, quoted_sources
+from chat_db.wording import isolated
 
 LISTED = 500
+ALIGNED = lead("parallel", parallel="parallel")
 
 
 def exhibits(study: Parallels, tables: Tables) -> Iterator[Exhibit]:
@@ -40,7 +42,12 @@ def exhibits(study: Parallels, tables: Tables) -> Iterator[Exhibit]:
     listed = longest.join(openings, "parallel", "left", maintain_order="left").select(
         "parallel", place().alias("in"), place("other_").alias("and in"), "words", "similarity", "opening"
     )
-    yield Table("The longest direct parallels", listed, rows_in_terminal=10)
+    sides = {
+        name: lead("place", **{each: side + each for each in ("document_id", "position", "last_position")})
+        for name, side in (("in", ""), ("and in", "other_"))
+    }
+    leads = longest.select(**sides, parallel=ALIGNED, opening=ALIGNED)
+    yield Table("The longest direct parallels", listed, rows_in_terminal=10, leads=leads)
     yield Table("The sources that both sides quote", quoted_sources(rows), rows_in_terminal=5)
     if synopsis := synopses.of(tables):
         yield synopsis
@@ -70,6 +77,7 @@ def _dots(name: str, pair: dict, tables: Tables) -> Dots:
         .select(
             "words",
             "kind",
+            ALIGNED,
             x="word_number",
             y="other_word_number",
             width=pl.col("last_position") - pl.col("position"),
@@ -78,9 +86,9 @@ def _dots(name: str, pair: dict, tables: Tables) -> Dots:
     )
     starts = tables["passage_starts"].rename({"word_number": "place"})
     title = (
-        f"Where {works[0]} repeats itself"
+        f"Where {isolated(works[0])} repeats itself"
         if works[0] == works[1]
-        else f"Where {' and '.join(works)} run parallel"
+        else f"Where {' and '.join(map(isolated, works))} run parallel"
     )
     return Dots(
         name,

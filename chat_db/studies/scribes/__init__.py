@@ -4,14 +4,18 @@ from pydantic import field_validator
 
 from chat_db.store.inputs import Inputs
 from chat_db.studies.core.study import Family, Keyword, Names, Study, option
+from chat_db.wording import listing
 
 
 class Scribes(Study):
-    """Tell witnesses apart by their spelling, and assign fragments to them.
+    """Which manuscript is this fragment from?
 
     Example: chat-db scribes --where "work = 'Mishnah'"
     """
 
+    purpose = (
+        "Tells the witnesses of a work apart by their spelling, and assigns fragments to them or to none."
+    )
     method = (
         "Only passages that several witnesses have are used, and all witnesses of a passage stay in one fold. With "
         "forms, those that occur often enough are ranked by H', which is high for a form that the witnesses of one "
@@ -27,10 +31,23 @@ class Scribes(Study):
         "none of them. The habits of a modern transcriber count as the scribe's."
     )
 
-    features: Family = option("forms", "What to tell the witnesses apart by: forms, variants or any family.")
-    fragment: Names = option([], "A witness to ask about, not to learn from; may be repeated.", "NAME")
+    features: Family = option(
+        "forms", "What to tell the witnesses apart by; usually forms or variants.", picks="family"
+    )
+    fragment: Names = option(
+        [],
+        "A witness to ask about, not to learn from.",
+        "NAME",
+        prompt="Which fragments?",
+        picks="fragment",
+        unset="short texts without a witness",
+    )
     hold_out: Keyword | None = option(
-        None, "The column that names each text.  [default: see the docs]", "COLUMN"
+        None,
+        "The column that names each text.",
+        "COLUMN",
+        picks="label",
+        unset="passages; for variants, works or tractates",
     )
     min_count: int = option(10, "How often a form or a run of letters must occur.", ge=1)
     top: int = option(200, "How many forms to take, by H'.", ge=2)
@@ -46,6 +63,11 @@ class Scribes(Study):
 
     def title(self) -> str:
         return "scribes" if self.features == "forms" else f"scribes by {self.features}"
+
+    def asked(self) -> str:
+        if self.fragment:
+            return f"Which manuscript is {listing(self.fragment)} from?"
+        return f"Can the manuscripts be told apart by their {self.features.replace('-', ' ')}?"
 
     def inputs(self) -> Inputs:
         labels = [self.hold_out] if self.hold_out else []

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import polars as pl
 
-from chat_db.studies.core.exhibits import Exhibit, Shares, Table
+from chat_db.studies.core.exhibits import Exhibit, Shares, Table, label, lead
 from chat_db.studies.core.findings import Tables
 from chat_db.studies.core.summaries import MEASURES, confusion, figures, strongest_features
 from chat_db.studies.scribes import Scribes
@@ -41,10 +41,20 @@ def exhibits(study: Scribes, tables: Tables) -> Iterator[Exhibit]:
     best = answers.filter(pl.col("share").rank("ordinal", descending=True).over("questioned") == 1)
     names = {"questioned": "fragment", "answer": "answer", "candidate": "nearest", "share": "if one of these"}
     best = best.select(*names, "reason").join(deciding, on="questioned", how="left", maintain_order="left")
-    yield Table("Fragments, with the spellings that decided", best.rename(names), "forms")
-    shares = answers.select(
-        label=pl.format("{}\u200e: {}", "questioned", "answer"), part="candidate", value="share"
+    texts = (
+        tables["predictions"]
+        .filter(pl.col("actual").is_null())
+        .select(lead("place", document_id="document_id"))
     )
+    yield Table(
+        "Fragments, with the spellings that decided",
+        best.rename(names),
+        "forms",
+        leads=texts.select(fragment="lead"),
+    )
+    shares = answers.join(
+        texts.hstack(best.select("questioned")), "questioned", maintain_order="left"
+    ).select("lead", label=label("{}: {}", "questioned", "answer"), part="candidate", value="share")
     title = "Each fragment's answer, and the witnesses that spell most like it"
     yield Shares("fragments", title, shares, "Probability, if it were from one of these")
     yield from confusion(tables["predictions"], "Where the held-out passages of each witness went", "witness")

@@ -5,12 +5,13 @@ from chat_db.studies.core.study import AUTHORSHIP_FAMILIES, Names, Study, option
 
 
 class Seams(Study):
-    """Find where the hand changes in a work, or that it does not.
+    """Where does the hand change in a work?
 
     Example: chat-db seams "Bemidbar Rabbah"
     """
 
     argument = "work"
+    purpose = "Finds where another author takes over, if anywhere, and the words that change there. One work is enough."
     method = (
         "Source references and quotations of the Bible, Mishnah and Talmud are taken out, and the rest is read in "
         "samples of 250 words. At each place where its two sides differ most, at several lengths, they are compared "
@@ -25,11 +26,20 @@ class Seams(Study):
         "author's own preface, or a source that he copies at length and that the warehouse lacks."
     )
 
-    work: str = option(..., "The work, or its part WORK@FROM..TO.")
-    author: Names = option([], "Also say which stretches are this author's; may be repeated.", "NAME")
+    work: str = option(..., "The work to read through.", prompt="Which work?", picks="work")
+    author: Names = option(
+        [],
+        "Also say which stretches are this author's.",
+        "NAME",
+        prompt="Whose hand may be in it?",
+        picks="author",
+    )
 
     def title(self) -> str:
         return f"seams {self.work}" + "".join(f" author {name}" for name in self.author)
+
+    def asked(self) -> str:
+        return f"Where does the hand change in {self.work}?"
 
     def inputs(self) -> Inputs:
         return Inputs(

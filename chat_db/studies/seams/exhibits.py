@@ -6,12 +6,14 @@ import polars as pl
 
 from chat_db.learners.seams.search import FOUND
 from chat_db.studies.authorship.stretches import where
-from chat_db.studies.core.exhibits import Along, Exhibit, Table
+from chat_db.studies.core.exhibits import Along, Exhibit, Table, lead
 from chat_db.studies.core.findings import Tables
 from chat_db.studies.seams import Seams
+from chat_db.wording import isolated
 
 DRAWN_WORDS = 24
 IN_TERMINAL = 3  # seams whose words are printed
+PLACE = lead("place", document_id="document_id", position="position")
 
 
 def exhibits(study: Seams, tables: Tables) -> Iterator[Exhibit]:
@@ -24,7 +26,9 @@ def exhibits(study: Seams, tables: Tables) -> Iterator[Exhibit]:
         return pl.coalesce(pl.format("{}, in {}", words, f"{name}_passage"), words).alias(name)
 
     columns = ["passage", "document_id", "position", "probability", end("earliest"), end("latest"), "opening"]
-    yield Table("Seams, each at the new hand's first word", seams.select(columns))
+    yield Table(
+        "Seams, each at the new hand's first word", seams.select(columns), leads=seams.select(opening=PLACE)
+    )
     listed = stretches.select("hand", "stretch", words=pl.col("last_word") - pl.col("first_word") + 1)
     verdicts = tables["verdicts"].select(
         "verdict", "probability", "caution", author="candidate", stretch="questioned"
@@ -43,14 +47,16 @@ def exhibits(study: Seams, tables: Tables) -> Iterator[Exhibit]:
     for number, seam in enumerate(seams.to_dicts()):
         words = tables["seam_words"].filter(word_number=seam["word_number"])
         sides = {
-            name: {"in_work": study.work, "from": ends[number + at], "until": ends[number + at + 1]}
+            name: _search(
+                study, **{"from": pl.lit(ends[number + at]), "until": pl.lit(ends[number + at + 1])}
+            )
             for at, name in enumerate(["before", "after"])
         }
         yield Table(
             f"The words that change at {where(seam)}, per thousand words",
             words.select("feature", before="rate_before", after="rate_after"),
             rows_in_terminal=len(words) * (number < IN_TERMINAL),
-            scopes=sides,
+            leads=words.select(**sides),
         )
     for _, forms in printing.group_by("word_number", maintain_order=True):
         yield Table(
@@ -60,13 +66,19 @@ def exhibits(study: Seams, tables: Tables) -> Iterator[Exhibit]:
         )
 
 
+def _search(study: Seams, **stretch: pl.Expr) -> pl.Expr:
+    return lead("search", term="feature", in_work=pl.lit(study.work), **stretch)
+
+
 def _chart(study: Seams, tables: Tables) -> Along:
     seams, words = tables["seams"], tables["seam_words"]
     place = pl.col("word_number")
     marks = pl.concat(
         [
-            seams.select("probability", place=place, low="earliest_word_number", high="latest_word_number"),
-            tables["weak_seams"].select("probability", place=place),
+            seams.select(
+                "probability", PLACE, place=place, low="earliest_word_number", high="latest_word_number"
+            ),
+            tables["weak_seams"].select("probability", PLACE, place=place),
         ],
         how="diagonal_relaxed",
     )
@@ -77,11 +89,13 @@ def _chart(study: Seams, tables: Tables) -> Along:
     )
     return Along(
         "along",
-        f"{'Where the hand changes' if len(seams) else 'No change of hand was found'} in {study.work}",
-        tables["stretches"].select(first="first_word", last="last_word", group="hand"),
+        f"{'Where the hand changes' if len(seams) else 'No change of hand was found'} in {isolated(study.work)}",
+        tables["stretches"].select(
+            lead("texts", name="stretch"), first="first_word", last="last_word", group="hand"
+        ),
         marks=marks,
         threshold=FOUND,
         lines=tables["printing_changes"]["word_number"].unique().to_list(),
-        rows=drawn.head(DRAWN_WORDS).select(label="feature", values="along"),
+        rows=drawn.head(DRAWN_WORDS).select(_search(study), label="feature", values="along"),
         passages=tables["passage_starts"].select("passage", place=place),
     )

@@ -7,12 +7,13 @@ from chat_db.studies.core.study import Keyword, Study, option
 
 
 class Trend(Study):
-    """A word's or phrase's rate for each value of a label, with intervals.
+    """How does the use of a word vary by time or place?
 
     Example: chat-db trend "בר מינן" --by community
     """
 
     argument = "query"
+    purpose = "Gives the rate of a word or phrase for each value of a label, such as year or community, with intervals."
     method = (
         "The hits are those of `search`, outside source references, in one witness of each work. A rate is hits over "
         "words. Its 95% interval allows for chance, and for how far the works of one value differ, by a negative "
@@ -23,10 +24,20 @@ class Trend(Study):
         "author's. Genre and subject move a rate too."
     )
 
-    query: str = option(..., "A query, as for `search`.")
-    by: Keyword = option("work", "The label to group by, such as year or community.", "COLUMN")
+    query: str = option(
+        ..., "A word, a phrase or any query, as for `chat-db search`.", prompt="Which word or phrase?"
+    )
+    by: Keyword = option(
+        "work",
+        "The label to group by, such as year or community.",
+        "COLUMN",
+        prompt="By which label?",
+        picks="label",
+    )
     level: Literal["word", "form", "root", "stem", "affix", "letters", "pattern"] = option(
-        "word", "word, form, root, affix, letters or pattern."
+        "word",
+        "What to match.",
+        choices=dict.fromkeys(["word", "form", "root", "affix", "letters", "pattern"], ""),
     )
     prefixes: bool = option(False, "Let each word have particles before it.")
     any_spelling: bool = option(False, "Allow a ו or י more or less.")
@@ -34,6 +45,9 @@ class Trend(Study):
 
     def title(self) -> str:
         return f"trend {self.query} by {self.by}"
+
+    def asked(self) -> str:
+        return f"How does the rate of {self.query} vary by {self.by}?"
 
     def inputs(self) -> Inputs:
         return Inputs(self.where, labels=[self.by], families=["words", "stems", "affixes"])

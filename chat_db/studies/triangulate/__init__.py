@@ -6,6 +6,7 @@ from pydantic import model_validator
 
 from chat_db.store.inputs import Inputs
 from chat_db.studies.core.study import Families, Study, features, option
+from chat_db.wording import listing
 
 WITH_AFFIXES = " and affixes"  # ends the name of the model that decides
 SURVIVES = 0.75  # the accuracy of unmasking's last round: half the way from chance to perfect
@@ -18,6 +19,7 @@ class Triangulate(Study):
     """
 
     argument = "works"
+    purpose = "Learns each pair of works, and sees which way the passages of the third go."
     method = (
         "For each pair of works, Balanced Winnow learns to tell their passages apart by the commonest features, by "
         "default function words, and again with grammatical affixes added. Each model is tested on contiguous held-out "
@@ -31,7 +33,9 @@ class Triangulate(Study):
         "may only mix their languages or subjects. Works that can be told apart need not have different authors."
     )
 
-    works: list[str] = option(..., "Three works, or parts WORK@FROM..TO.", "WORK WORK WORK")
+    works: list[str] = option(
+        ..., "Three works.", "WORK WORK WORK", prompt="Which three works?", picks="work", count=3
+    )
     features: Families = features("function-words")
     sample_size: int = option(500, "Words in a sample.", ge=50)
 
@@ -45,6 +49,9 @@ class Triangulate(Study):
 
     def title(self) -> str:
         return "triangulate " + " ".join(self.works)
+
+    def asked(self) -> str:
+        return f"Does one of {listing(self.works)} lie between the others?"
 
     def inputs(self) -> Inputs:
         return Inputs(self.where, self.works, only_named=True, families=[*self.features, "affixes"])

@@ -15,6 +15,7 @@ class Unmask(Study):
     """
 
     argument = "work"
+    purpose = "Ranks candidate works by how soon they can no longer be told from it. It gives curves, and no verdict."
     method = (
         "Both works are cut into running samples of equal length, and equally many are drawn from each. Balanced "
         "Winnow learns to tell them apart by their most frequent features, by default function words. Those that "
@@ -28,8 +29,10 @@ class Unmask(Study):
         "within one study."
     )
 
-    work: str = option(..., "The work in question, or its part WORK@FROM..TO.")
-    against: Names = option([], "A candidate; may be repeated.  [default: all]", "WORK")
+    work: str = option(..., "The work in question.", prompt="Which work?", picks="work")
+    against: Names = option(
+        [], "A candidate.", "WORK", prompt="Against which candidates?", picks="work", unset="all"
+    )
     features: Families = features("function-words")
     sample_size: int = option(500, "Words in a sample.", ge=50)
     words: int = option(130, "Size of the vocabulary.", ge=2)
@@ -49,6 +52,9 @@ class Unmask(Study):
 
     def title(self) -> str:
         return f"unmask {self.work}"
+
+    def asked(self) -> str:
+        return f"From which work does {self.work} differ in a few words only?"
 
     def inputs(self) -> Inputs:
         return Inputs(self.where, [self.work, *self.against], bool(self.against), families=self.features)

@@ -8,15 +8,17 @@ from pydantic import field_validator, model_validator
 from chat_db import digests
 from chat_db.store.inputs import Inputs
 from chat_db.studies.core.study import AUTHORSHIP_FAMILIES, Names, Study, option
+from chat_db.wording import listing
 
 
 class Verify(Study):
-    """Same author or not, as a probability.
+    """Did one author write these books?
 
     Example: chat-db verify Meyuchasot --author Rashba
     """
 
     argument = "work"
+    purpose = "Gives a probability and a verdict: same, different or undecided. Two works are enough."
     method = (
         "Source references, quotations of the Bible, Mishnah and Talmud, and text that one work borrows from another "
         "are taken out. Each text's use of 4,500 words and word pairs is regressed on the styles of known authors, "
@@ -33,17 +35,26 @@ class Verify(Study):
         "often undecided. A questioned work is judged by its stretches if it has a seam; a candidate is judged whole."
     )
 
-    work: str | None = option(None, "The work in question, or its part WORK@FROM..TO.")
+    work: str | None = option(None, "The work in question.", prompt="Which work?", picks="work")
     against: Names = option(
-        [], "A candidate work, or an author; may be repeated.  [default: all works]", "WORK"
+        [],
+        "A candidate work, or an author.",
+        "WORK",
+        prompt="Against which works?",
+        picks="work",
+        unset="all",
     )
     author: Names = option(
         [],
-        "Compare with this author's other works; without a work, test each of his. May be repeated.",
+        "Compare with this author's other works; without a work, test each of his.",
         "NAME",
+        prompt="Or against which authors?",
+        picks="author",
     )
-    all_pairs: bool = option(False, "Compare every pair of works.")
-    calibration: Any = option(None, "One from `chat-db train verifier`.  [default: shipped]", "FILE")
+    all_pairs: bool = option(False, "Compare every pair of works.", prompt="Or all with each other?")
+    calibration: Any = option(
+        None, "One from `chat-db train verifier`.", "FILE", picks="file", unset="the shipped one"
+    )
 
     @field_validator("calibration")
     @classmethod
@@ -70,6 +81,13 @@ class Verify(Study):
         if self.work is None:
             return f"verify {' '.join(named) or 'all pairs'}"
         return f"verify {self.work}" + (f" against {' '.join(named)}" if named else "")
+
+    def asked(self) -> str:
+        if self.all_pairs:
+            return "Which works share an author?"
+        if self.work is None:
+            return f"Are all the works of {listing(self.author)} by one author?"
+        return f"Does {self.work} share its author with {listing([*self.against, *self.author]) or 'another work'}?"
 
     def inputs(self) -> Inputs:
         return Inputs(

@@ -6,12 +6,12 @@ import polars as pl
 from scipy.cluster.hierarchy import leaves_list, linkage
 
 from chat_db.learners.verifier.calibration import DIFFERENT, SAME
-from chat_db.studies.core.exhibits import Bars, Exhibit, Grid, Map, Table
+from chat_db.studies.core.exhibits import Bars, Exhibit, Grid, Map, Table, label, lead
 from chat_db.studies.core.findings import Tables
 from chat_db.studies.core.summaries import curves
 from chat_db.studies.verify import Verify
 from chat_db.studies.verify.finding import OUTSIDE, UNJUDGED, outside, ranked
-from chat_db.wording import listing
+from chat_db.wording import isolated, listing
 
 NAMES = {
     "function_words": "Likeness in function words",
@@ -24,6 +24,7 @@ NAMES = {
     "subject_apart": "Allowance for a shared subject",
 }
 EXPLAINED = 5  # the first pairs
+WITH_FIGURES = 14  # works in a grid whose cells have room for them
 BY_STRETCH = 6  # candidates that are drawn
 
 
@@ -40,13 +41,15 @@ def exhibits(study: Verify, tables: Tables) -> Iterator[Exhibit]:
         )
         best = verdicts.filter(pl.int_range(pl.len()).over("questioned") < BY_STRETCH)
         short = pl.col("questioned").str.strip_prefix(work).str.strip_chars_start("@, ")
-        title = f"Do the stretches of {work} share their authors with a candidate?"
+        title = f"Do the stretches of {isolated(str(work))} share their authors with a candidate?"
         yield _bars(title, best.with_columns(group=short), "candidate")
     elif work:
-        yield _bars(f"Does {work} share its author with a candidate?", verdicts, "candidate")
+        yield _bars(f"Does {isolated(work)} share its author with a candidate?", verdicts, "candidate")
     elif study.author:
         verdicts = verdicts.sort(UNJUDGED, "probability", "questioned")
-        title = f"Does each work of {listing(study.author)} share its author with the rest?"
+        title = (
+            f"Does each work of {listing(list(map(isolated, study.author)))} share its author with the rest?"
+        )
         yield _bars(title, verdicts, "questioned")
         yield _spread(verdicts.join(outside(tables), ["questioned", "candidate"], maintain_order="left"))
     else:
@@ -64,15 +67,19 @@ def exhibits(study: Verify, tables: Tables) -> Iterator[Exhibit]:
             tables["unmasking_curves"], on="candidate", maintain_order="left_right"
         )
         same = verdicts.filter(pl.col("candidate").is_in(lines["candidate"].implode()), verdict="same")
-        yield curves(f"For comparison: unmasking {work}", lines, same["candidate"].head(6).to_list())
+        yield curves(
+            f"For comparison: unmasking {isolated(work)}", lines, same["candidate"].head(6).to_list()
+        )
 
 
-def _bars(title: str, verdicts: pl.DataFrame, label: str) -> Bars:
+def _bars(title: str, verdicts: pl.DataFrame, named: str) -> Bars:
     said = pl.when(UNJUDGED).then(pl.lit("not judged")).otherwise("verdict")
     return Bars(
         "verdicts",
         title,
-        verdicts.select("^group$", label=pl.format("{}\u200e: {}", label, said), value="probability"),
+        verdicts.select(
+            "^group$", lead("texts", name=named), label=label("{}: {}", named, said), value="probability"
+        ),
         x_label="Probability of one author, at even prior odds",
         marks={"different": DIFFERENT, "same": SAME},
     )
@@ -85,6 +92,7 @@ def _spread(verdicts: pl.DataFrame) -> Map:
         "spread",
         "How far each work lies from the author's others, in standard deviations of his own",
         verdicts.select(
+            lead("texts", name="questioned"),
             label=pl.when(named).then("questioned"),
             group="verdict",
             x="spread_of_likeness",
@@ -109,10 +117,15 @@ def _grid(verdicts: pl.DataFrame) -> Grid:
     for row in works:
         for column in works:
             probability, said = pairs.get(frozenset((row, column)), (float("nan"), ""))
-            cells.append((row, column, probability, "=" if said == "same" else ""))
+            figure = f"{probability:.0%}" * (len(works) <= WITH_FIGURES and bool(said))
+            cells.append((row, column, probability, "=" * (said == "same") + figure))
     frame = pl.DataFrame(cells, schema=["row", "column", "shade", "text"], orient="row")
+    frame = frame.with_columns(lead("texts", name=pl.concat_list("row", "column")))
     return Grid(
-        "verdicts", "Probability of one author: darker is likelier, and = marks the verdict same", frame
+        "verdicts",
+        "Which works share an author? The verdict same is marked =",
+        frame,
+        scale="Probability of one author",
     )
 
 

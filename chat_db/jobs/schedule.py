@@ -1,20 +1,14 @@
-"""Runs `chat-db refresh` on a schedule.
-
-Each refresh is a child process: the serving process has to stay a reader, because closing any of its
-connections would drop the lock that a write holds. A crash then costs one refresh and not the service.
-"""
+"""Refreshes on a schedule."""
 
 import re
-import subprocess
-import sys
 import threading
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 
 from croniter import CroniterBadDateError, CroniterError, croniter
 
 from chat_db.errors import ChatDbError
-from chat_db.service import journal
+from chat_db.jobs.queue import Jobs
 
 UNITS = {"seconds": 1, "minutes": 60, "hours": 3600, "days": 86400, "weeks": 604800}
 LONGEST_SHIFT = timedelta(hours=2)  # by which clocks go back
@@ -54,15 +48,12 @@ def next_by_cron(line: str, now: datetime) -> datetime:
 class Schedule:
     """An interval begins with a refresh at once; a cron line waits for its time. A missed one is made up for, once."""
 
-    def __init__(self, folder: Path, every: str | None = None, cron: str | None = None) -> None:
+    def __init__(self, jobs: Jobs, every: str | None = None, cron: str | None = None) -> None:
         if every is not None and cron is not None:
             raise ChatDbError("Give --every or --cron, not both.")
-        self.folder, self._cron = folder, cron
-        self.running_since: datetime | None = None
+        self._jobs, self._cron = jobs, cron
         self.next_run: datetime | None = None
-        self.crash: str | None = None  # why the last refresh ended without an entry in the journal
-        self._child: subprocess.Popen[bytes] | None = None
-        self._stopped, self._guard = threading.Event(), threading.Lock()
+        self._stopped = threading.Event()
         if cron is not None:
             self.description = f"by the cron line {cron}"
             self.next_run = next_by_cron(cron, datetime.now(UTC))
@@ -80,35 +71,9 @@ class Schedule:
         while self.next_run and not self._stopped.wait(TICK):
             if (now := datetime.now(UTC)) >= self.next_run:
                 self.next_run = next_by_cron(self._cron, now) if self._cron else now + self._interval
-                self.refresh()
+                if not any(each.is_active and each.task == "refresh" for each in self._jobs.all()):
+                    with suppress(ChatDbError):  # the disk may have room by the next time
+                        self._jobs.submit("Refreshing", "refresh", None)
 
     def stop(self) -> None:
-        """Ends the schedule and any refresh, which leaves the warehouse as it was last published."""
-        with self._guard:
-            self._stopped.set()
-            child = self._child
-        if child:
-            child.terminate()
-            child.wait()
-
-    def refresh(self) -> None:
-        """Starts a refresh, unless one is running, and returns at once. Its output is the service's log."""
-        with self._guard:
-            if self._child or self._stopped.is_set():
-                return
-            before = journal.read(self.folder)
-            command = [sys.executable, "-P", "-m", "chat_db", "-w", str(self.folder), "refresh"]
-            self._child = subprocess.Popen(command, stdin=subprocess.DEVNULL)
-            self.running_since = datetime.now(UTC)
-            threading.Thread(target=self._watch, args=(self._child, before), daemon=True).start()
-
-    def _watch(self, child: "subprocess.Popen[bytes]", before: list[journal.Entry]) -> None:
-        code = child.wait()
-        silent = code != 0 and journal.read(self.folder) == before
-        with self._guard:
-            self.crash = (
-                f"The last refresh broke off with status {code}. See the service's output."
-                if silent
-                else None
-            )
-            self._child = self.running_since = None
+        self._stopped.set()

@@ -1,0 +1,59 @@
+"""The labels of all works, as a grid."""
+
+import json
+from typing import Any
+
+from flask import Blueprint, redirect, request, url_for
+from werkzeug import Response
+
+from chat_db.errors import ChatDbError
+from chat_db.web.site import render_results, site, start
+from chat_db.wording import counted
+
+pages = Blueprint("labels", __name__)
+
+FIRST = ["work", "witness", "author"]
+LAST = ["category", "version", "licence"]  # as Sefaria gives them
+NEW = ""  # stands for the label that the last column is given
+
+
+def _texts() -> dict[tuple[str, str], dict[str, Any]]:
+    texts: dict[tuple[str, str], dict[str, Any]] = {}
+    for row in site().warehouse.labels().to_dicts():
+        text = texts.setdefault(
+            (row["given_work"], row["given_witness"]), {"words": row["words"], "cells": {}}
+        )
+        text["cells"][row["label"]] = row
+    return dict(sorted(texts.items(), key=lambda each: (each[1]["cells"]["work"]["values"], each[0])))
+
+
+def _field(text: tuple[str, str], label: str) -> str:
+    return json.dumps([*text, label], ensure_ascii=False)
+
+
+@pages.get("/labels")
+def grid() -> str:
+    texts = _texts()
+    values: dict[str, set[str]] = {name: set() for name in FIRST}
+    for name, cell in (each for text in texts.values() for each in text["cells"].items()):
+        values.setdefault(name, set()).update(filter(None, cell["values"]))
+    columns = FIRST + sorted(values.keys() - set(FIRST), key=lambda name: (name in LAST, name))
+    return render_results("labels.html", texts=texts, columns=columns, values=values, field=_field, new=NEW)
+
+
+@pages.post("/labels")
+def save() -> Response:
+    """A cell whose documents differ is shown empty, and counts as changed only when it is filled."""
+    changes, texts = [], _texts()
+    labels = {NEW, *FIRST, *(name for text in texts.values() for name in text["cells"])}
+    for key, text in texts.items():
+        for label in sorted(labels):
+            values = text["cells"].get(label, {}).get("values", [])
+            shown = values[0] if len(values) == 1 else ""
+            if (typed := request.form.get(_field(key, label), shown).strip()) != shown.strip():
+                changes.append([*key, label or request.form.get("new", "").strip(), typed])
+    if any(not label for _, _, label, _ in changes):
+        raise ChatDbError("The last column has values but no name. Go back, and type one in its heading.")
+    if not changes:
+        return redirect(url_for(".grid"), 303)
+    return start(f"Saving {counted(len(changes), 'label')}", "relabel", url_for(".grid"), changes=changes)
