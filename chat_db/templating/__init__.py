@@ -47,7 +47,7 @@ def equip(templates: jinja2.Environment) -> jinja2.Environment:
     templates.filters |= {
         "sentence": bidi.prose,
         "phrase": bidi.phrase,
-        "plain": bidi.sentence,
+        "code": bidi.code,
         "moment": moment,
         "asked": asked,
         "isolated": lambda name: isolated(name) if bidi.has_hebrew(name) else name,

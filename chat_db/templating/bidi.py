@@ -14,6 +14,7 @@ _WORDS = f"[{_HEBREW}]+(?:(?:'? |[\"'-])[{_HEBREW}]+)*"
 _RUN = rf"(?:(?<!\w)[-_])?{_WORDS}"
 _END = r"(?:[-_](?!\w))?"
 _RUNS = rf"(?<=(?<![{_HEBREW}])'){_RUN}'?{_END}(?=')|{_RUN}'?{_END}"  # a closing quote is no geresh
+_QUOTED = re.compile(rf"""([{_HEBREW}](?:(?:[ ,.@0-9-]*|\\?"|""|''? ?)[{_HEBREW}])*(?:'')?)""")
 
 
 def has_hebrew(text: str) -> bool:
@@ -43,22 +44,21 @@ def prose(
     text: str, names: Iterable[str] = (), reword: Callable[[str], Markup | None] | None = None
 ) -> Markup:
     """A message of chat-db's own. What it puts in `backticks` is set as code, unless it can be reworded."""
-    code = Markup("<code>{}</code>")
+    as_code = Markup("<code>{}</code>")
     return Markup("").join(
-        (reword and reword(part)) or code.format(sentence(part, names))
-        if place % 2
-        else sentence(part, names)
+        (reword and reword(part)) or as_code.format(code(part)) if place % 2 else sentence(part, names)
         for place, part in enumerate(re.split("`([^`]+)`", text))
     )
 
 
+def code(text: str) -> Markup:
+    """SQL or a command. Each Hebrew text stays between its own quotation marks, and no mark is added to be copied."""
+    parts = _QUOTED.split(text)
+    return Markup("").join(_isolated(part) if place % 2 else escape(part) for place, part in enumerate(parts))
+
+
 def command(words: Iterable[str]) -> Markup:
-    """Each word keeps its place, and no mark is added that would be copied with it."""
-    word = Markup('<bdi dir="{}">{}</bdi>')
-    return Markup(" ").join(
-        word.format("rtl" if is_hebrew(each) else "ltr", sentence(each) if not is_hebrew(each) else each)
-        for each in words
-    )
+    return Markup(" ").join(_isolated(each) if is_hebrew(each) else code(each) for each in words)
 
 
 def _reads_as_one(name: str) -> bool:

@@ -170,7 +170,7 @@ def test_the_reader_marks_a_parallel_on_either_side_and_leads_to_its_alignment(_
     client, row = pages(_built), _built.result("pair")["parallels"].row(1, named=True)
     for side in ("", "other_"):
         page = html.fromstring(client.get(f"/document/{row[side + 'document_id']}?at=45&length=2").text)
-        assert "".join(page.xpath("//div[@class='text']//span[@class='direct']/text()")).split() == LAW
+        assert "".join(page.xpath("//div[@class='text']//span[@class='direct']//text()")).split() == LAW
         assert page.get_element_by_id("hit").text_content().split() == LAW[4:6]
         assert len(page.find_class("text")[0].text_content().split()) == 110
     aligned = client.get(page.xpath("//ol//a/@href")[0]).text

@@ -15,6 +15,7 @@ from chat_db.readers import limits
 from chat_db.sefaria import Catalogue, client
 from tests.readers.saving import as_schema, as_sefaria, find, read
 from tests.support import rows, works
+from tests.workbench.serving import client_of, send, visit
 
 RASHBA, RESPONSA = "Teshuvot haRashba part IV", ["Responsa", "Rishonim"]
 BOOKS = [
@@ -222,3 +223,19 @@ def test_no_network_gives_one_line(server, tmp_path):
             Catalogue(tmp_path, f"http://127.0.0.1:{deaf.getsockname()[1]}/books.json").search()
     with pytest.raises(ChatDbError, match="no http or https address"):
         Catalogue(tmp_path, "books.json").search()
+
+
+def test_the_pages_fetch_the_ticked_titles_and_a_link_asks_nothing(server, warehouse):
+    warehouse.create()
+    pages = client_of(warehouse)
+    visit(pages, "/fetch", text="zohar")
+    assert server.asked == []
+    assert send(pages, "/fetch", {"text": "zohar"}).xpath("//input[@name='title']/@value") == [
+        "Zohar Chadash"
+    ]
+    chosen = {"title": ["Zohar Chadash", RASHBA], "version Zohar Chadash": "Warsaw", "author": "One"}
+    send(pages, "/fetch/titles", chosen)
+    assert rows(warehouse, "select work, version, author from documents order by work") == [
+        (RASHBA, "St.Petersburg, 1883", "One"),
+        ("Zohar Chadash", "Warsaw", "One"),
+    ]

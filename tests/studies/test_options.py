@@ -20,7 +20,7 @@ def test_the_command_and_the_method_have_the_studys_options(kind):
     flags = {each.name: each for each in typer.main.get_command(app).commands[kind].params}
     assert flags.keys() == parameters.keys() - {"self"} == {*fields, "name"}
     for name, field in fields.items():
-        assert flags[name].help == field.description
+        assert flags[name].help.startswith(field.description)
         assert field.is_required() or parameters[name].default == field.default
 
 

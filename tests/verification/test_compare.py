@@ -5,12 +5,12 @@ import numpy as np
 import polars as pl
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
 from scipy.spatial.distance import pdist, squareform
 
 from chat_db.errors import ChatDbError
 from chat_db.learners.distances import classical_scaling, distances, ward_tree
 from chat_db.outputs import charts, landscapes
+from chat_db.outputs.spots import Canvas
 from chat_db.studies.core.exhibits import Map
 from tests.verification.writers import TOPICS, book, stock
 
@@ -96,7 +96,7 @@ def test_forty_crowded_names_neither_collide_nor_leave_the_map():
     groups = [f"author {number % 21}" for number in range(40)]
     frame = pl.DataFrame({"label": labels, "group": groups, "x": points[:, 0], "y": points[:, 1]})
     with matplotlib.rc_context(charts.STYLE):
-        figure = Figure(layout="constrained")
+        figure = Canvas()
         FigureCanvasAgg(figure)
         landscapes.style_map(figure, Map("map", "A map", frame))
         figure.draw_without_rendering()

@@ -13,10 +13,9 @@ from chat_db.learners.seams.placing import PIECE_SIZE, PIECES, in_samples, place
 from chat_db.learners.seams.printing import Choices
 from chat_db.learners.verifier.counts import PAIRS, WORDS, Text
 from chat_db.outputs.charts import render
-from chat_db.web.app import create_app
-from chat_db.web.site import Site
 from tests.support import ingest_rows, rows
 from tests.verification.writers import book
+from tests.workbench.serving import client_of
 
 TEXTS = {
     "finished": book(1, 10, 8000) + book(2, 10, 5000),
@@ -145,8 +144,7 @@ def test_classify_answers_for_the_stretches(composite):
 
 def test_a_word_opens_its_occurrences_on_each_side(composite):
     result = composite.seams("undivided", name="sides")
-    site = Site(Warehouse(composite.folder, read_only=True), composite.schedule("never"), composite.console())
-    client, at = create_app(site).test_client(), result["seams"]["position"].item()
+    client, at = client_of(composite), result["seams"]["position"].item()
     page = html.fromstring(client.get("/study?name=sides").text)
     word, *sides = next(
         row.xpath("td/a")
@@ -157,6 +155,9 @@ def test_a_word_opens_its_occurrences_on_each_side(composite):
     for link, own in zip(sides, (text[: at - 1], text[at - 1 :]), strict=True):
         said = html.fromstring(client.get(link.get("href")).text).text_content()
         assert f"{own.count(word.text_content())} of them in the stretch" in said
+    spots = html.fromstring(client.get("/chart.spots?name=sides&chart=along").text).xpath("//a/@href")
+    ends = [client.get(link, follow_redirects=True).request.args.get("at") for link in spots]
+    assert ends.count(str(at)) == 2  # the seam, and the stretch after it
     assert client.get("/concordance?term=של&from=1.1 or true").status_code == 400
 
 

@@ -37,7 +37,10 @@ def _is_bare(word: str) -> bool:
 
 
 def _for_posix(word: str) -> str:
-    return word if _is_bare(word) else shlex.quote(word) if re.search(r'["$`\\!%]', word) else f'"{word}"'
+    """In double quotes, as on Windows, unless bash would recall a command even there."""
+    if _is_bare(word) or "!" in word:
+        return shlex.quote(word)
+    return '"' + re.sub(r'["$`\\]', r"\\\g<0>", word) + '"'
 
 
 def _for_windows(word: str) -> str:

@@ -81,6 +81,10 @@ for (const place of document.querySelectorAll("[data-spots]")) {
 
 document.addEventListener("change", ({ target }) => target.matches("[data-submit]") && target.form.requestSubmit());
 
+document.addEventListener("submit", ({ target, submitter }) => {
+  if (submitter?.name === "download") target.querySelector("output").value = "It will be among your downloads; a large workbook takes a minute.";
+});
+
 for (const button of document.querySelectorAll("[data-copy]")) {
   button.addEventListener("click", async () => {
     await navigator.clipboard.writeText(document.getElementById(button.dataset.copy).textContent);

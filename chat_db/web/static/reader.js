@@ -8,6 +8,8 @@ const dialog = document.getElementById("word");
 async function open(word) {
   if (!(await load(dialog, text.dataset.word.replace(/\d+$/, word.dataset.at)))) return;
   word.focus({ preventScroll: true });
+  word.classList.add("chosen");
+  dialog.addEventListener("close", () => word.classList.remove("chosen"), { once: true });
   dialog.showModal();
 }
 
