@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from flask import Blueprint, redirect, request, url_for
+from flask import Blueprint, abort, redirect, request, url_for
 from werkzeug import Response
 
 from chat_db.errors import ChatDbError
@@ -31,6 +31,14 @@ def _field(text: tuple[str, str], label: str) -> str:
     return json.dumps([*text, label], ensure_ascii=False)
 
 
+def _named(field: str) -> tuple[str, str, str]:
+    try:
+        work, witness, label = map(str, json.loads(field))
+    except (ValueError, TypeError):
+        abort(400)
+    return work, witness, label
+
+
 @pages.get("/labels")
 def grid() -> str:
     texts = _texts()
@@ -45,13 +53,11 @@ def grid() -> str:
 def save() -> Response:
     """A cell whose documents differ is shown empty, and counts as changed only when it is filled."""
     changes, texts = [], _texts()
-    labels = {NEW, *FIRST, *(name for text in texts.values() for name in text["cells"])}
-    for key, text in texts.items():
-        for label in sorted(labels):
-            values = text["cells"].get(label, {}).get("values", [])
-            shown = values[0] if len(values) == 1 else ""
-            if (typed := request.form.get(_field(key, label), shown).strip()) != shown.strip():
-                changes.append([*key, label or request.form.get("new", "").strip(), typed])
+    for field in (each for each in request.form if each != "new"):
+        work, witness, label = _named(field)
+        values = texts.get((work, witness), {}).get("cells", {}).get(label, {}).get("values", [])
+        if (typed := request.form[field].strip()) != (values[0].strip() if len(values) == 1 else ""):
+            changes.append([work, witness, label or request.form.get("new", "").strip(), typed])
     if any(not label for _, _, label, _ in changes):
         raise ChatDbError("The last column has values but no name. Go back, and type one in its heading.")
     if not changes:

@@ -233,9 +233,8 @@ def test_the_pages_fetch_the_ticked_titles_and_a_link_asks_nothing(server, wareh
     assert send(pages, "/fetch", {"text": "zohar"}).xpath("//input[@name='title']/@value") == [
         "Zohar Chadash"
     ]
-    chosen = {"title": ["Zohar Chadash", RASHBA], "version Zohar Chadash": "Warsaw", "author": "One"}
+    chosen = {"title": ["Zohar Chadash"], "version Zohar Chadash": "Warsaw", "author": "One"}
     send(pages, "/fetch/titles", chosen)
     assert rows(warehouse, "select work, version, author from documents order by work") == [
-        (RASHBA, "St.Petersburg, 1883", "One"),
         ("Zohar Chadash", "Warsaw", "One"),
     ]

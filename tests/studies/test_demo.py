@@ -6,6 +6,7 @@ import pytest
 from chat_db import ChatDbError, Warehouse
 from chat_db.demo import generate, run
 from tests.support import rows, works
+from tests.workbench.serving import client_of, visit
 
 
 def test_the_demo_recovers_every_planted_truth(tmp_path, monkeypatch):
@@ -52,6 +53,19 @@ def test_the_demo_recovers_every_planted_truth(tmp_path, monkeypatch):
     assert {path.name.split(".")[0] for path in (demo.folder / "charts").glob("*.png")} == {
         step.name for step in run.STEPS
     }
+    each_chart_leads_to_passages(demo)
+
+
+def each_chart_leads_to_passages(demo):
+    client = client_of(demo)
+    for step in run.STEPS:
+        address = visit(client, "/study", name=step.name).xpath("//@data-spots")[0]
+        page = visit(client, visit(client, address).xpath("//a/@href")[0])
+        assert page.xpath("//*[@class='opening' or @class='text' or @class='partitur' or @class='lines']"), step.name
+    confused = visit(client, "/study/samples", name="communities", actual="East", predicted="East")
+    links = confused.xpath("//td/a/@href")
+    assert len(links) == min(100, len(demo.result("communities")["predictions"].filter(actual="East", predicted="East")))
+    assert len(visit(client, links[-1]).xpath("//mark//*[@data-at]")) > 200
 
 
 def test_the_demo_never_enters_a_scholars_warehouse(small, texts):

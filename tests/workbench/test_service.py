@@ -13,6 +13,8 @@ import psutil
 import pytest
 
 from chat_db import ChatDbError, Warehouse
+from chat_db.demo import run
+from chat_db.jobs import tasks
 from chat_db.jobs.queue import Jobs
 from chat_db.web import access, launcher
 from tests.service import corpus
@@ -97,6 +99,17 @@ def test_a_killed_service_loses_nothing_that_it_confirmed(warehouse):
         wait_for(again, "/", "work?name=new")
     assert corpus.runs(warehouse) == {"open": 1, "closed": 1, "waiting": 1}
     assert [path.read_bytes() for path in (warehouse.folder / "uploads").rglob("*.*")] == [text]
+
+
+def test_the_demo_has_pages_of_its_own_and_takes_no_texts(warehouse, monkeypatch):
+    monkeypatch.setattr(run, "STEPS", run.STEPS[-1:])
+    tasks.demo(Warehouse(warehouse.folder / "demo"))
+    with serving(warehouse) as service:
+        page = service.http.get("/demo/study", params={"name": "map"}).text
+        assert "This is the demo" in page and 'href="/demo/passages?' in page and "alef" not in page
+        assert "Responsa A" not in service.http.get("/").text
+        assert service.http.post("/demo/uploads", files={"files": ("a.txt", "שלום")}).url.path.startswith("/uploads/")
+        assert httpx.get(f"{service.origin}/demo/", trust_env=False).status_code == 403
 
 
 def test_a_job_that_was_cut_off_twice_is_given_up_and_a_second_click_adds_none(tmp_path):
