@@ -24,6 +24,7 @@ from chat_db.service.uploads import Uploads as Uploads
 from chat_db.store import freshness
 from chat_db.store.search import LEVELS as LEVELS  # of a search
 from chat_db.store.search import Hits as Hits
+from chat_db.store.sqltext import TEXT as TEXT
 from chat_db.store.sqltext import identifier as identifier
 from chat_db.store.sqltext import literal as literal  # for callers who write users' text into SQL
 from chat_db.studies import KINDS, study_class

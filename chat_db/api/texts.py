@@ -108,9 +108,9 @@ class Texts:
         correcting.correct(self.database, token, reading, scope, stem, affixes, content)
         return self.ingest()
 
-    def undo_corrections(self, document_id: int, position: int) -> IngestReport:
-        """Deletes the rows that `analysis` lists."""
-        correcting.undo(self.database, self.analysis(document_id, position))
+    def undo_correction(self, document_id: int, position: int, key: str) -> IngestReport:
+        """Deletes the row of one of the corrections that `analysis` lists, by its `key`."""
+        correcting.undo(self.database, self.analysis(document_id, position), key)
         return self.ingest()
 
     def search_catalogue(

@@ -38,7 +38,10 @@ class Row:
     line: int
     cells: list[str]  # of that kind's columns, spelled as forms are
     scope: dict[str, str]
-    written: dict[str, str]  # all its cells
+
+    @property
+    def source(self) -> str:
+        return f"{self.path}, line {self.line}"
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,11 @@ def _word(cell: str) -> str:
 
 def _expansion(abbreviation: str, expansion: str) -> str:
     return " ".join(map(_word, expansion.replace("-", " ").split())) or abbreviation
+
+
+def expansion_of(abbreviation: str, cell: str) -> str:
+    """What a row with this cell reads it as."""
+    return _expansion(abbreviation, _clean(cell))
 
 
 def _spelling(spelling: str, word: str) -> str:
@@ -200,7 +208,7 @@ def _overrules(found: list[Row]) -> list[Overrule]:
             if not work:
                 raise ValueError("it names a place but no `work`")
             place = work, witness, passage, _count("occurrence", occurrence), _count("position", position)
-            new = Overrule(_word(short), _expansion(short, expansion), *place, f"{row.path}, line {row.line}")
+            new = Overrule(_word(short), _expansion(short, expansion), *place, row.source)
             if (other := overrules.setdefault((short, *place), new)).expansion != new.expansion:
                 raise ValueError(f"{other.source} says something else of '{short}' in that place")
         except ValueError as fault:
@@ -230,7 +238,7 @@ def rows(path: Path, name: str) -> Iterator[Row]:
         cells = [_clean(written.get(column, "")) for column in wanted]
         if any(cells) and not cells[0].startswith("#"):
             scope = {column: tidy(written.get(column, "")) for column in _SCOPE}
-            yield Row(name, path, row.number, cells, scope, written)
+            yield Row(name, path, row.number, cells, scope)
 
 
 def _clean(cell: str) -> str:

@@ -1,7 +1,6 @@
 """Labels that a scholar has changed: a file in the warehouse folder, which wins over all other sources."""
 
 import json
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -45,13 +44,6 @@ class Edits:
     def applied(self, given: Labels) -> Labels:
         edited = given | self.values.get(key_of(given), {})
         return {name: value for name, value in edited.items() if value}
-
-    def unmatched(self, given: Iterable[Labels]) -> list[str]:
-        """A sentence on each text that rows name, and that is not there."""
-        return [
-            f"{FILE} labels '{' '.join(key).strip()}', which no file is named any more. Those rows are not applied."
-            for key in sorted(self.values.keys() - set(map(key_of, given)))
-        ]
 
 
 def read(folder: Path) -> Edits:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
+from chat_db.errors import did_you_mean
 from chat_db.ingest import label_edits
 from chat_db.ingest.sources import Source
 from chat_db.readers.labelling import folded
@@ -116,6 +117,32 @@ def _typed(values: pl.Series) -> pl.Series:
     return numbers if numbers.n_unique() == plain.n_unique() else values  # 1.1 and 1.10 are two sections
 
 
+def save_given_names(connection: Connection, sources: dict[int, Source]) -> None:
+    edits = label_edits.stored(connection)
+    rows = [
+        (source_id, own, each["work"], each.get("witness"))
+        for source_id, own, _, each in (given(connection, sources) if edits.values else [])
+        if label_edits.key_of(edits.applied(each)) != label_edits.key_of(each)
+    ]
+    columns = {"source_id": pl.Int64, "labels": pl.String, "work": pl.String, "witness": pl.String}
+    with incoming(connection, pl.DataFrame(rows, columns, orient="row")):
+        connection.execute("""
+            delete from store.given_names;
+            insert into store.given_names
+            select document_id, work, witness from store.sections join incoming using (source_id, labels)
+        """)
+
+
+def names(connection: Connection) -> pl.DataFrame:
+    """Each document's work, witness and passage, with its `given_work` and `given_witness` before any edit."""
+    return connection.sql("""
+        select
+            document_id, labels.work, labels.witness, passage, coalesce(given.work, labels.work) as given_work,
+            if(given.work is null, labels.witness, given.witness) as given_witness
+        from store.labels left join store.given_names as given using (document_id)
+    """).pl()
+
+
 def save(connection: Connection, labels: pl.DataFrame) -> None:
     def columns() -> list[tuple]:
         return [row[:2] for row in connection.execute("describe store.labels").fetchall()]
@@ -126,6 +153,23 @@ def save(connection: Connection, labels: pl.DataFrame) -> None:
     schema.comment(connection, "store.labels")
     if columns() != before:
         schema.labels_changed(connection)
+
+
+def stray_edits(connection: Connection, sources: dict[int, Source], edits: label_edits.Edits) -> list[str]:
+    """A sentence on each text that edits name, and that is not there. A removed one may come back."""
+    if not edits.values:
+        return []
+    found = [each for *_, each in given(connection, sources)] + [each.labels for each in sources.values()]
+    known = {" ".join(label_edits.key_of(each)).strip() for each in found}
+    removed = {name for each in sources.values() for name in each.removed}
+    named = {
+        " ".join(key).strip() for key, own in edits.values.items() if own.get("work", key[0]) not in removed
+    }
+    return [
+        f"{label_edits.FILE} labels '{name}', which no file is named, so those rows are not applied. "
+        + did_you_mean(name, known)
+        for name in sorted(named - known)
+    ]
 
 
 def doubts(labels: pl.DataFrame) -> list[str]:

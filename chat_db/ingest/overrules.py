@@ -7,6 +7,7 @@ import polars as pl
 from chat_db.errors import ChatDbError, did_you_mean
 from chat_db.hebrew import abbreviations
 from chat_db.hebrew.corrections import Corrections, Overrule
+from chat_db.ingest import labels
 from chat_db.store import fingerprints
 from chat_db.store.sqltext import Connection
 from chat_db.store.tables import incoming
@@ -23,10 +24,10 @@ class Overruled:
 
 def find(connection: Connection, corrections: Corrections, forms: pl.Series) -> Overruled:
     """`forms` are in the order of their numbers. Of two rows for one token the narrower wins, or else the later."""
-    found, problems = [], []
+    found, problems, names = [], [], labels.names(connection) if corrections.overrules else pl.DataFrame()
     for row in corrections.overrules:
         try:
-            documents = _documents(connection, row)
+            documents = _documents(connection, row, names)
             tokens = _picked(_tokens(connection, row, documents, _forms(row, corrections, forms)), row)
             found.append((not (row.occurrence or row.position), len(documents), tokens))
         except ChatDbError as problem:
@@ -36,25 +37,53 @@ def find(connection: Connection, corrections: Corrections, forms: pl.Series) -> 
     return Overruled(every.unique(["document_id", "position"], keep="last"), problems)
 
 
-def unmatched(connection: Connection, corrections: Corrections) -> list[str]:
-    """A sentence on each row that has no token in a finished warehouse."""
-    if not corrections.overrules:
-        return []
-    forms = connection.sql("select form from store.forms order by form_id").pl()["form"]
-    return find(connection, corrections, forms).unmatched
+def _stored_forms(connection: Connection) -> pl.Series:
+    return connection.sql("select form from store.forms order by form_id").pl()["form"]
 
 
-def _documents(connection: Connection, row: Overrule) -> pl.DataFrame:
+def applied(connection: Connection, corrections: Corrections) -> Overruled:
+    """What the rows do in a finished warehouse."""
+    return find(connection, corrections, _stored_forms(connection) if corrections.overrules else pl.Series())
+
+
+def tokens_of(connection: Connection, corrections: Corrections, row: Overrule) -> pl.DataFrame:
+    """Those that one row speaks of in a finished warehouse, in reading order."""
+    try:
+        documents = _documents(connection, row, labels.names(connection))
+        return _picked(
+            _tokens(connection, row, documents, _forms(row, corrections, _stored_forms(connection))), row
+        )
+    except ChatDbError:
+        return pl.DataFrame(schema=_COLUMNS)
+
+
+def _as_given(connection: Connection, row: Overrule, names: pl.DataFrame) -> pl.DataFrame | None:
+    """The documents whose files give them the row's work and witness, whatever they have been relabelled to."""
+    own = names.filter(pl.lit(f"{row.work}@").str.starts_with(pl.col("given_work") + "@"))
+    own = own.filter(pl.col("given_work").str.len_chars().rank("dense", descending=True) == 1)
+    if (own := own.filter(given_witness=row.witness) if row.witness else own).is_empty():
+        return None
+    part = row.work[len(own["given_work"][0]) :]
+    named = (fingerprints.documents_of(connection, work + part) for work in own["work"].unique().sort())
+    return pl.concat(named).join(own, "document_id", "semi")
+
+
+def _as_shown(connection: Connection, row: Overrule, names: pl.DataFrame) -> pl.DataFrame:
     documents = fingerprints.documents_of(connection, row.work)
     if documents.is_empty():
-        works = connection.sql("select distinct work from store.labels").pl()["work"]
-        raise ChatDbError(f"There is no work '{row.work}'. {did_you_mean(row.work, works)}")
-    if row.witness:
-        witnesses = documents["witness"].drop_nulls().unique()
-        if row.witness not in witnesses:
-            hint = did_you_mean(row.witness, witnesses)
-            raise ChatDbError(f"'{row.work}' has no witness '{row.witness}'. {hint}")
-        documents = documents.filter(witness=row.witness)
+        raise ChatDbError(f"There is no work '{row.work}'. {did_you_mean(row.work, names['work'].unique())}")
+    witnesses = documents["witness"].drop_nulls().unique()
+    if row.witness and row.witness not in witnesses:
+        raise ChatDbError(
+            f"'{row.work}' has no witness '{row.witness}'. {did_you_mean(row.witness, witnesses)}"
+        )
+    return documents.filter(witness=row.witness) if row.witness else documents
+
+
+def _documents(connection: Connection, row: Overrule, names: pl.DataFrame) -> pl.DataFrame:
+    documents = _as_given(connection, row, names)
+    if documents is None or documents.is_empty():
+        documents = _as_shown(connection, row, names)
     if not row.passage:
         return documents
     if (inside := documents.filter(passage=row.passage)).is_empty():

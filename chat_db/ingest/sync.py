@@ -65,7 +65,12 @@ def restore(database: Database, works: list[str]) -> IngestReport:
         sync = _Sync(database, draft)
         addresses = remove.take_back(sync.known, works)
         paths = [root for root in sync.roots if any(is_under(each, root) for each in addresses)]
-        return sync.run(paths, None, restore=False, asked=False)
+        report = sync.run(paths, None, restore=False, asked=False)
+        for problem in (
+            each for each in report.problems if any(is_under(own, Path(each.address)) for own in addresses)
+        ):
+            raise ChatDbError(f"{problem.address}: {problem.cause} Nothing was restored.")
+        return report
 
 
 def _eager() -> pl.Config:
@@ -85,6 +90,7 @@ class _Sync:
         self.stored: set[int] = set()  # the sources that have documents
         self.read_otherwise = False  # whether another release read them
         self.saved_state = ""
+        self.stray_edits: list[str] = []
         if database.path.exists():
             with database.read() as connection:
                 self.roots, self.known = roots.load(connection), sources.load(connection)
@@ -96,12 +102,13 @@ class _Sync:
                 self.saved_state = self._state()
                 roots.follow_warehouse(connection, database.folder, self.roots, self.known.values())
                 self.report.edits = bool(self.known) and self.edits != label_edits.stored(connection)
+                self.stray_edits = labels.stray_edits(connection, self.known, self.edits)
                 self.read_otherwise = bool(self.known) and upkeep.is_read_otherwise(connection)
                 self.report.corrections = bool(self.known) and not vocabulary.is_current(
                     connection, self.lexicon
                 )
                 if not self.report.corrections:
-                    self.report.unmatched = overrules.unmatched(connection, self.lexicon.corrections)
+                    self.report.unmatched = overrules.applied(connection, self.lexicon.corrections).unmatched
         self.named: set[str] = set()  # the paths that the user typed
         self.digests: dict[str, str] = {}
         self.states: dict[int, str] = {}  # of each source that was met: new, changed and so on
@@ -161,7 +168,9 @@ class _Sync:
                 work = next((each for each in source.removed if each[0] != "@"), source.labels["work"])
                 note = f"'{work}' was removed and stays out. `ingest --restore` brings it back."
                 self.report.notes += [note] * (note not in self.report.notes)
-        self.report.notes += corrections.strays(self.database.folder) + self.report.unmatched
+        self.report.notes += (
+            corrections.strays(self.database.folder) + self.report.unmatched + self.stray_edits
+        )
         if stored:
             works = self.labels.filter(pl.col("source_id").is_in(list(self.states)))["work"].implode()
             self.report.works = by_work(self.labels.filter(pl.col("work").is_in(works)))
@@ -185,9 +194,7 @@ class _Sync:
         roots.save(self.writer.connection, self.roots, self.database.folder)
         corrections.write_templates(self.database.folder)
         self.report.notes += labels.doubts(self.labels)
-        if self.edits.values:
-            given = [each for *_, each in labels.given(self.writer.connection, self.known)]
-            self.report.notes += self.edits.unmatched(given + [each.labels for each in self.known.values()])
+        self.stray_edits = labels.stray_edits(self.writer.connection, self.known, self.edits)
         self.report.notes += overlaps.describe(
             self.writer.connection, [self.known[each].address for each in self.written]
         )
@@ -324,7 +331,11 @@ class _Sync:
             if twin := registry.twin(source, prepared.forms_digest, named=file.address in self.named):
                 self.report.notes.append(
                     f"{file.address} is the same text as '{twin.labels['work']}' ({twin.address}), "
-                    "and was left out. To keep both, give it its own `work` or `witness`."
+                    + (
+                        _WAS_REMOVED
+                        if twin.removed
+                        else "and was left out. To keep both, give it its own `work` or `witness`."
+                    )
                 )
                 return None
             work = self.edits.applied(source.labels)["work"]
@@ -361,6 +372,7 @@ class _Sync:
         ]
 
 
+_WAS_REMOVED = "which was removed, so it was left out. `ingest --restore` brings that back."
 _MISSING = (
     "It is missing, and its texts were kept. If it has moved, ingest it where it is now; "
     "to take it out, use `chat-db remove`."

@@ -137,6 +137,7 @@ class Writer:
             self._drop_documents(unwanted)
             table = labels.build(self.connection, known)
 
+        labels.save_given_names(self.connection, known)
         if self._has_overrules:
             labels.save(self.connection, table)  # they name their tokens by the labels
         self.unmatched = self._context.finish()

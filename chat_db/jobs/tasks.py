@@ -72,17 +72,19 @@ def remove(warehouse: Api, work: str) -> Outcome:
 
 
 def correct(
-    warehouse: Api, document_id: int, position: int, form: str, changes: dict[str, Any] | None
+    warehouse: Api, document_id: int, position: int, form: str, changes: dict[str, Any] | str
 ) -> Outcome:
-    """Without changes, the word's corrections are undone."""
+    """In place of changes, it takes the key of a correction to undo."""
     warehouse.catch_up()
     if warehouse.analysis(document_id, position).form != form:
         raise ChatDbError(
             f"The text has changed, and {form} is no longer at that place. Nothing was corrected."
         )
-    if changes is None:
-        return Outcome.of(warehouse.undo_corrections(document_id, position))
-    return Outcome.of(warehouse.correct(document_id, position, **changes))
+    if isinstance(changes, str):
+        return Outcome(
+            ["The correction was undone."], warehouse.undo_correction(document_id, position, changes).notes
+        )
+    return Outcome(["The correction was saved."], warehouse.correct(document_id, position, **changes).notes)
 
 
 def demo(warehouse: Api) -> Outcome:

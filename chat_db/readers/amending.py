@@ -3,12 +3,13 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from chat_db.decoding import decode
 from chat_db.errors import ChatDbError
-from chat_db.files import save_whole
+from chat_db.files import save_whole, write_all
 from chat_db.readers import grids
 from chat_db.readers.names import tidy
 
@@ -50,6 +51,21 @@ def amend(
     written = io.StringIO()
     csv.writer(written, delimiter=delimiter).writerows(rows)
     save_whole(lambda draft: draft.write_bytes(written.getvalue().encode("utf-8-sig")), path)
+
+
+@contextmanager
+def all_or_nothing(paths: Iterable[Path]) -> Iterator[None]:
+    """Puts the files back as they were if the block fails."""
+    before = {path: path.read_bytes() if path.exists() else None for path in paths}
+    try:
+        yield
+    except ChatDbError:
+        for path, content in before.items():
+            if content is None:
+                path.unlink(missing_ok=True)
+            elif path.read_bytes() != content:
+                write_all(path.parent, {path.name: content})
+        raise
 
 
 def _names(row: list[str]) -> list[str]:

@@ -21,6 +21,7 @@ from chat_db.files import file_name
 from chat_db.outputs import formats
 from chat_db.store import reference
 from chat_db.store.database import Database
+from chat_db.store.sqltext import TEXT
 
 AT_ONCE = 2
 ADVICE = "Narrow it, or run it with `chat-db sql` or `chat-db export`, which have no such limit."
@@ -51,7 +52,7 @@ def _name(query: str) -> str:
     """For its file: what it reads, its first texts, and a mark that tells it from a query that begins alike."""
     sql = re.sub(r"--.*", "", query)
     sources = re.findall(r"(?i)\b(?:from|join|describe|summarize|pivot)\s+(?:\w+\.)?(\w+)", sql)
-    texts = [each[:30] for each in re.findall(r"'((?:[^']|'')+)'", sql)]
+    texts = [each[:30] for each in re.findall(TEXT, sql)]
     return " ".join([*(list(dict.fromkeys(sources))[:2] or ["query"]), *texts[:3], of_text(query, 4)])
 
 

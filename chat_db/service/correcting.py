@@ -4,79 +4,100 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+
+import polars as pl
 
 from chat_db.errors import ChatDbError
-from chat_db.files import save_whole
-from chat_db.hebrew import corrections
-from chat_db.hebrew.corrections import Row
-from chat_db.ingest import overrules
-from chat_db.readers.amending import amend
+from chat_db.hebrew import abbreviations, corrections
+from chat_db.hebrew.corrections import Overrule, Row
+from chat_db.ingest import labels, overrules
+from chat_db.readers.amending import all_or_nothing, amend
 from chat_db.store.database import Database
+from chat_db.store.sqltext import Connection
 
 SCOPES = ["here", "work", "everywhere"]  # the narrowest first
+_ANALYSIS = """
+    select
+        document_id, position, work, form, word, stem, editorial,
+        (
+            select list(struct_pack(word, prefix, suffix, kind) order by part)
+            from store.words where words.form_id = tokens.form_id
+        ),
+        (
+            select coalesce(list(text order by reading), []) from (
+                select reading, string_agg(readings.word, ' ' order by part) as text
+                from store.readings join store.forms as plain using (form_id)
+                where plain.form = forms.form group by reading
+            )
+        )
+    from store.tokens join store.forms using (form_id) join store.labels using (document_id)
+    where document_id = ? and position = ?
+"""
+
+
+@dataclass(frozen=True)
+class Correction:
+    row: Row
+
+    @property
+    def scope(self) -> str:
+        limits = self.row.scope if self.row.name == "abbreviations" else {}
+        is_single = limits.get("position") or limits.get("occurrence")
+        return "here" if is_single else "work" if any(limits.values()) else "everywhere"
+
+    @property
+    def key(self) -> str:
+        """Tells it from the others, wherever its row has moved."""
+        return ",".join([self.row.name, *self.row.cells, *self.row.scope.values()])
 
 
 @dataclass(frozen=True)
 class Analysis:
+    document_id: int
+    position: int
+    work: str
     form: str
     word: str  # several, for some abbreviations
     stem: str | None
     editorial: bool
     parts: list[dict[str, str | None]]  # word, prefix, suffix, kind
     readings: list[str]  # those that an ambiguous abbreviation may have
-    place: dict[str, Any]  # work, witness, passage, position
-    corrections: list[Row]  # the scholar's own that speak of it
+    corrections: tuple[Correction, ...] = ()  # the scholar's own that speak of it
 
     @property
     def is_abbreviation(self) -> bool:
         return '"' in self.form or "'" in self.form
 
-    def scope(self, name: str) -> dict[str, str]:
-        """The cells that limit a row of abbreviations.csv."""
-        cells = {"here": self.place, "work": {"work": self.place["work"]}, "everywhere": {}}[name]
-        return {column: cell for column, cell in cells.items() if cell}
+    def is_among(self, tokens: pl.DataFrame) -> pl.Series:
+        return (tokens["document_id"] == self.document_id) & (tokens["position"] == self.position)
 
 
 def analysis(database: Database, document_id: int, position: int) -> Analysis:
+    said = corrections.read_corrections(database.folder)
     with database.read() as connection:
-        found = connection.execute(
-            """
-            select
-                form, word, stem, editorial,
-                (
-                    select list(struct_pack(word, prefix, suffix, kind) order by part)
-                    from store.words where words.form_id = tokens.form_id
-                ),
-                (
-                    select coalesce(list(text order by reading), []) from (
-                        select reading, string_agg(readings.word, ' ' order by part) as text
-                        from store.readings join store.forms as plain using (form_id)
-                        where plain.form = forms.form group by reading
-                    )
-                ),
-                struct_pack(work, witness, passage, position := position::varchar)
-            from store.tokens join store.forms using (form_id) join store.labels using (document_id)
-            where document_id = ? and position = ?
-            """,
-            [document_id, position],
-        ).fetchone()
-    if not found:
-        raise ChatDbError(f"Document {document_id} has no word {position}. Its text may have changed.")
-    token = Analysis(*found, corrections=[])  # type: ignore[misc]
-    keys, scopes = {token.form, *token.word.split()}, [token.scope(name) for name in SCOPES]
-    own = [row for row in _rows(database.folder) if row.cells[0] in keys and _limits(row) in scopes]
-    return replace(token, corrections=own)
+        if not (found := connection.execute(_ANALYSIS, [document_id, position]).fetchall()):
+            raise ChatDbError(f"Document {document_id} has no word {position}. Its text may have changed.")
+        token = Analysis(*found[0])
+        placed = {
+            each.source
+            for each in said.overrules
+            if token.form.endswith(each.abbreviation)
+            and token.is_among(overrules.tokens_of(connection, said, each)).any()
+        }
+    bases = abbreviations.look_up(pl.Series([token.form]), said.abbreviations)["base"]
+    keys = {token.form, *token.word.split(), *bases}
+    own = [
+        each
+        for each in map(Correction, _rows(database.folder))
+        if (each.row.cells[0] in keys if each.scope == "everywhere" else each.row.source in placed)
+    ]
+    return replace(token, corrections=tuple(own))
 
 
 def _rows(folder: Path) -> Iterator[Row]:
     for name in corrections.NAMES:
         for path in corrections.files(folder, name):
             yield from corrections.rows(path, name)
-
-
-def _limits(row: Row) -> dict[str, str]:
-    return {column: cell for column, cell in row.scope.items() if cell and row.name == "abbreviations"}
 
 
 def correct(
@@ -105,24 +126,68 @@ def correct(
         said["affix_exceptions"] = [word, *(each.strip("- ") for each in affixes)]
     if content is not None:
         said["content_words"] = [word, "yes" if content else "no"]
-    overridden = [token.scope(name) for name in SCOPES[: SCOPES.index(scope) + 1]]
-    with _all_or_nothing(database):
+    with _editing(database):
         for name, cells in said.items():
-            limits = token.scope(scope) if name == "abbreviations" else {}
-            rivals = [
-                row
-                for row in _rows(database.folder)
-                if (row.name, row.cells[0]) == (name, cells[0]) and _limits(row) in [limits, *overridden]
+            reach = scope if name == "abbreviations" else "everywhere"
+            with database.read() as connection:
+                limits = _limits(connection, database.folder, token, reach)
+            narrower = [
+                each.row for each in token.corrections if SCOPES.index(each.scope) < SCOPES.index(reach)
             ]
-            _drop(rivals)
+            _drop([row for row in _rows(database.folder) if _is_rival(row, name, cells[0], limits, narrower)])
             columns = corrections.columns(name)
-            row = dict(zip(columns, cells, strict=True)) | limits
-            amend(database.folder / f"{name}.csv", columns, added=[row])
+            row = dict(zip(columns, cells, strict=True))
+            amend(database.folder / f"{name}.csv", columns, added=[row | each for each in limits])
+        _check(database, token, reading if "abbreviations" in said else None, scope)
 
 
-def undo(database: Database, token: Analysis) -> None:
-    with _all_or_nothing(database):
-        _drop(token.corrections)
+def _is_rival(row: Row, name: str, key: str, limits: list[dict[str, str]], narrower: list[Row]) -> bool:
+    own = {column: cell for column, cell in row.scope.items() if cell and name == "abbreviations"}
+    return (row.name, row.cells[0]) == (name, key) and (own in limits or row in narrower)
+
+
+def _limits(connection: Connection, folder: Path, token: Analysis, scope: str) -> list[dict[str, str]]:
+    """The further cells of each row. They name a text as its files do, so that no later edit of labels moves them."""
+    if scope == "everywhere":
+        return [{}]
+    names = labels.names(connection)
+    if scope == "work":
+        is_whole = (pl.col("work") == token.work).all().over("given_work")
+        texts = names.with_columns(given_witness=pl.when(~is_whole).then("given_witness")).filter(
+            work=token.work
+        )
+        rows = texts.select(work="given_work", witness="given_witness").unique().sort("work", "witness")
+        return [{column: cell for column, cell in row.items() if cell} for row in rows.to_dicts()]
+    place = names.filter(document_id=token.document_id).select(
+        work="given_work", witness="given_witness", passage="passage"
+    )
+    cells = {column: cell or "" for column, cell in place.row(0, named=True).items()}
+    anywhere = Overrule(token.form, token.form, cells["work"], cells["witness"], cells["passage"], 0, 0, "")
+    tokens = overrules.tokens_of(connection, corrections.read_corrections(folder), anywhere)
+    if len(tokens.filter(position=token.position)) > 1:
+        cells["occurrence"] = str(token.is_among(tokens).arg_true()[0] + 1)
+    return [{column: cell for column, cell in cells.items() if cell} | {"position": str(token.position)}]
+
+
+def _check(database: Database, token: Analysis, reading: str | None, scope: str) -> None:
+    """A bad row would stop every later command, and one that another row beats would be saved in vain."""
+    said = corrections.read_corrections(database.folder)
+    if reading is None:
+        return
+    with database.read() as connection:
+        found = overrules.applied(connection, said)
+    winners = found.tokens.filter(token.is_among(found.tokens))["read_as"].to_list()
+    if winners != [corrections.expansion_of(token.form, reading)] and (winners or scope != "everywhere"):
+        raise ChatDbError(
+            "Another of your corrections decides this place: undo that first."
+            if winners
+            else found.unmatched[-1]
+        )
+
+
+def undo(database: Database, token: Analysis, key: str) -> None:
+    with _editing(database):
+        _drop([each.row for each in token.corrections if each.key == key])
 
 
 def _drop(rows: list[Row]) -> None:
@@ -131,25 +196,14 @@ def _drop(rows: list[Row]) -> None:
 
 
 @contextmanager
-def _all_or_nothing(database: Database) -> Iterator[None]:
-    """Puts the files back if a new row is wrong or finds no token. A bad row would stop every later command."""
-
-    def unmatched() -> list[str]:
-        said = corrections.read_corrections(database.folder)
-        with database.read() as connection:
-            return [each.partition(" is not applied. ")[2] for each in overrules.unmatched(connection, said)]
-
+def _editing(database: Database) -> Iterator[None]:
     with database.exclusive():
         corrections.write_templates(database.folder)
-        known = unmatched()
-        paths = [path for name in corrections.NAMES for path in corrections.files(database.folder, name)]
-        before = {path: path.read_bytes() for path in paths}
         try:
-            yield
-            for cause in set(unmatched()) - set(known):
-                raise ChatDbError(cause)
+            with all_or_nothing(
+                path for name in corrections.NAMES for path in corrections.files(database.folder, name)
+            ):
+                yield
         except ChatDbError as error:
-            for path in (path for path in paths if path.read_bytes() != before[path]):
-                save_whole(lambda draft: draft.write_bytes(before[database.folder / draft.name]), path)
             cause = f"{error.fault}." if isinstance(error, corrections.BadRowError) else str(error)
             raise ChatDbError(f"The correction was not saved. {cause}") from error

@@ -1,21 +1,27 @@
-"""The labels of each work and witness, and changes to them. Corrections and studies follow a new name."""
+"""The labels of each work and witness, and changes to them. Saved studies follow a new name."""
 
-import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 import polars as pl
 
 from chat_db.errors import ChatDbError, did_you_mean
-from chat_db.hebrew import corrections
 from chat_db.ingest import label_edits, labels, sources, sync
 from chat_db.ingest.label_edits import COLUMNS, FILE, FIXED, Edits, Key, Labels, key_of
 from chat_db.ingest.report import IngestReport
-from chat_db.readers.amending import amend
+from chat_db.readers.amending import all_or_nothing, amend
 from chat_db.readers.labelling import folded
+from chat_db.store import filters
 from chat_db.store.database import Database
 from chat_db.studies.core import runs
+from chat_db.studies.core.questions import Question
+from chat_db.studies.core.study import Study
 
+NAMED_BY = {
+    "work": ("work",),
+    "author": ("author",),
+    "fragment": ("work", "witness"),
+}  # what an option takes: its labels
 Change = tuple[str, str | None, str, str | None]  # given work, given witness, label, value
 
 
@@ -60,12 +66,12 @@ def relabel(database: Database, changes: Iterable[Change]) -> IngestReport:
             if any(each.get(label, "") != value for each in given[key])
         ]
         dropped = [line for line, about in written.lines.items() if about in wanted]
-        amend(database.folder / FILE, COLUMNS, dropped, added)
+        with all_or_nothing([database.folder / FILE]):
+            amend(database.folder / FILE, COLUMNS, dropped, added)
+            report = sync.ingest(database, [])
         after = label_edits.read(database.folder)
-        moves = {(key_of(before.applied(own[0])), key_of(after.applied(own[0]))) for own in given.values()}
-        _move_overrules(database, moves)
-        report = sync.ingest(database, [])
-        _move_studies(database, {(old, new) for (old, _), (new, _) in moves})
+        pairs = [(before.applied(each), after.applied(each)) for own in given.values() for each in own]
+        _move_studies(database, {label: _renamed(pairs, label) for _, label in wanted})
     return report
 
 
@@ -93,40 +99,33 @@ def _checked(
     }
 
 
-def _move_overrules(database: Database, moves: set[tuple[Key, Key]]) -> None:
-    """A row that cannot follow is named by the next ingest."""
-    for path in corrections.files(database.folder, "abbreviations"):
-        moved = {}
-        for row in corrections.rows(path, "abbreviations") if path.suffix.lower() != ".xlsx" else []:
-            named, witness = row.scope["work"], row.scope["witness"]
-            own = {(old, new) for old, new in moves if _is_of(named, old[0]) and witness in ("", old[1])}
-            if len({new[0] for _, new in own}) == 1 and any(old != new for old, new in own):
-                old, new = min(own)
-                place = {
-                    "work": new[0] + named[len(old[0]) :],
-                    "witness": new[1] if len(own) == 1 else witness,
-                }
-                moved[row.line] = row.written | place
-        if moved:
-            amend(path, corrections.columns("abbreviations"), moved, list(moved.values()))
+def _renamed(pairs: list[tuple[Labels, Labels]], label: str) -> dict[str, str]:
+    """The values that have nothing but another name. If one was split or merged, a question about it is another."""
+    moves = {(old.get(label, ""), new.get(label, "")) for old, new in pairs}
+    olds, news = (Counter(side) for side in zip(*moves, strict=True))
+    return {old: new for old, new in moves if old and new and old != new and olds[old] == news[new] == 1}
 
 
-def _is_of(name: str, work: str) -> bool:
-    return bool(re.fullmatch(rf"{re.escape(work)}(@.*)?", name))
-
-
-def _move_studies(database: Database, moves: set[tuple[str, str]]) -> None:
-    """Only where a work has nothing but another name. If it was split or merged, the question is another."""
-    renamed = {
-        old: new for old, new in moves if old != new and sum(old == a or new == b for a, b in moves) == 1
-    }
-
-    def follow(name: str) -> str:
-        return next((new + name[len(old) :] for old, new in renamed.items() if _is_of(name, old)), name)
-
+def _move_studies(database: Database, renamed: dict[str, dict[str, str]]) -> None:
     with database.read() as connection:
         saved = {name: study for name, study in runs.saved(connection).items() if study}
-    if moved := {name: each for name, study in saved.items() if (each := study.with_works(follow)) != study}:
+    if moved := {
+        name: each for name, study in saved.items() if (each := _following(study, renamed)) != study
+    }:
         with database.write() as connection:
             for name, study in moved.items():
                 runs.save_study(connection, name, study)
+
+
+def _following(study: Study, renamed: dict[str, dict[str, str]]) -> Study:
+    def follow(name: str, labels: tuple[str, ...]) -> str:
+        moves = (move for label in labels for move in renamed.get(label, {}).items())
+        return next((new + name[len(old) :] for old, new in moves if f"{name}@".startswith(f"{old}@")), name)
+
+    changed: dict[str, object] = {"where": study.where and filters.renamed(study.where, renamed)}
+    for option in Question.of(type(study)).options:
+        if (labels := NAMED_BY.get(option.takes)) and (value := getattr(study, option.name)):
+            changed[option.name] = (
+                [follow(each, labels) for each in value] if option.many else follow(value, labels)
+            )
+    return study.model_copy(update=changed)

@@ -17,15 +17,16 @@ from chat_db.errors import ChatDbError
 from chat_db.files import replacing
 from chat_db.ingest import preview, roots, sources, sync
 from chat_db.ingest.report import IngestReport
-from chat_db.readers import limits
+from chat_db.readers import limits, sefaria_schemas
+from chat_db.readers.formats import refusal
 from chat_db.readers.metadata import is_metadata
-from chat_db.readers.model import ReadOptions
+from chat_db.readers.model import ReadOptions, SourceFile
 from chat_db.readers.path_labels import folders
 from chat_db.readers.walking import reading_order
 from chat_db.store.database import Database
 
 FOLDER = "uploads"
-UNREAD = ".unread"  # in an upload; ingest passes over hidden folders
+UNREAD, EARLIER = ".unread", ".earlier"  # in an upload; ingest passes over hidden folders
 _NAME = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}-[0-9]+")
 
 
@@ -64,6 +65,7 @@ class Uploads:
         """The latest first."""
         with self._database.read() as connection:
             added = roots.load(connection)
+            roots.follow_warehouse(connection, self._database.folder, added, [])
         paths = [each for each in self.folder.glob("*") if _NAME.fullmatch(each.name) and each.is_dir()]
         paths.sort(key=lambda path: reading_order(path.name), reverse=True)
         return [Upload(path.name, path, added.get(path, added.get(self.folder))) for path in paths]
@@ -78,12 +80,17 @@ class Uploads:
         named = [(_inside(name), stream) for name, stream in files]
         named = [(path, stream) for path, stream in named if path.parts]
         upload = self.get(into) if into else None
+        if upload:
+            there = [Path(each) for each in upload.files()]
+            named = [(_namesake(path, there), stream) for path, stream in named]
         _check(named, upload)
         folder = upload.path if upload else self._new_folder()
         try:
             with ExitStack() as drafts:
                 for path, stream in named:
                     (folder / path).parent.mkdir(parents=True, exist_ok=True)
+                    if (folder / path).exists():
+                        _keep_copy(folder, path)
                     with drafts.enter_context(replacing(folder / path)).open("wb") as draft:
                         shutil.copyfileobj(stream, draft)
         except OSError as error:
@@ -122,7 +129,9 @@ class Uploads:
     def _known(self, upload: Upload) -> set[Path]:
         """Its files and folders that have given texts to the warehouse."""
         with self._database.read() as connection:
-            addresses = [Path(each.address) for each in sources.load(connection).values()]
+            known = sources.load(connection).values()
+            roots.follow_warehouse(connection, self._database.folder, {}, known)
+        addresses = [Path(each.address) for each in known]
         return {path for each in addresses if upload.path in each.parents for path in [each, *each.parents]}
 
     def discard(self, name: str, file: str | None = None) -> None:
@@ -148,8 +157,24 @@ def _inside(name: str) -> Path:
     return Path(*(sanitize_filename(part, "_", platform="auto") or "_" for part in typed))
 
 
+def _namesake(path: Path, there: list[Path]) -> Path:
+    """A single file stands for the only one of its name, in whichever folder that lies."""
+    same = [each for each in there if each.name == str(path)]
+    return same[0] if len(same) == 1 else path
+
+
+def _is_text(path: Path) -> bool:
+    return not (refusal(path.name) or is_metadata(path.name) or path.parent.name == sefaria_schemas.FOLDER)
+
+
+def _keep_copy(folder: Path, path: Path) -> None:
+    kept = next(each for number in count(1) if not (each := folder / EARLIER / str(number) / path).exists())
+    kept.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy2(folder / path, kept)
+
+
 def _check(named: list[tuple[Path, IO[bytes]]], upload: Upload | None) -> None:
-    """The limits of ingest, with an upload taken as one archive."""
+    """The limits of ingest, with an upload taken as one archive. No text gives way to a file that cannot be read."""
     if not named and not upload:
         raise ChatDbError("No file came. Choose files or a folder that has some.")
     sizes = {each: (upload.path / each).stat().st_size for each in upload.files()} if upload else {}
@@ -162,6 +187,9 @@ def _check(named: list[tuple[Path, IO[bytes]]], upload: Upload | None) -> None:
         stream.seek(0)
         try:
             limits.check_size(sizes[name], limits.ARCHIVE_BYTES if name.lower().endswith(".zip") else None)
+            if upload and upload.options and (upload.path / path).exists() and _is_text(path):
+                readers.read(SourceFile(upload.path / path), stream.read(), upload.options)
+                stream.seek(0)
         except ChatDbError as error:
             raise ChatDbError(f"{name}: {error} No file was saved.") from None
     if len(sizes) > limits.ARCHIVE_FILES or sum(sizes.values()) > limits.ARCHIVE_BYTES:

@@ -1,5 +1,6 @@
 """Checks a user's filter on `documents`: that it is one condition, on columns and values that exist."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -7,7 +8,7 @@ import duckdb
 
 from chat_db.errors import ChatDbError, did_you_mean
 from chat_db.store import quoting
-from chat_db.store.sqltext import Connection, identifier
+from chat_db.store.sqltext import TEXT, Connection, identifier, literal
 
 
 def columns(connection: Connection) -> list[str]:
@@ -49,6 +50,17 @@ def unknown_values(connection: Connection, sql: str, in_subqueries: bool = True)
             if hint.startswith("Did") or (hint and not is_excluded):
                 sentences.append(f"There is no {column} '{value}'. {hint}")
     return sentences
+
+
+def renamed(where: str, names: dict[str, dict[str, str]]) -> str:
+    """The filter with the new names of some labels' values, and otherwise as it was typed."""
+
+    def comparison(found: re.Match[str]) -> str:
+        own = {literal(old): literal(new) for old, new in names.get(found[1].strip('"').lower(), {}).items()}
+        return re.sub(TEXT, lambda text: own.get(text[0], text[0]), found[0])
+
+    compared = rf"""(?i)("[^"]+"|\w+)\s*(?:=|<>|!=|(?:not\s+)?in\s*\()\s*{TEXT}(?:\s*,\s*{TEXT})*"""
+    return re.sub(compared, comparison, where)
 
 
 def _comparisons(sql: str, in_subqueries: bool) -> Iterator[tuple[str, str, bool]]:

@@ -3,6 +3,7 @@
 import duckdb
 
 Connection = duckdb.DuckDBPyConnection
+TEXT = r"'(?:[^']|'')*'"  # what `literal` gives, as a pattern
 
 
 def literal(value: str | None) -> str:

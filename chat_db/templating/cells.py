@@ -13,7 +13,7 @@ from chat_db.templating import bidi
 
 CONTEXT = ["before", "hit", "after"]
 SHORT_TEXT = 16  # characters up to which a column is never wrapped
-PAPER_COLUMNS = 7
+PAPER_COLUMNS = 6  # beside the first
 LONG_TEXT = 60  # characters from which a column needs room to wrap in
 
 

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,10 +10,12 @@ from typing import Any
 import polars as pl
 from werkzeug.datastructures import FileStorage, MultiDict
 
-from chat_db.api import Api, Option, Question, identifier, literal
+from chat_db.api import TEXT, Api, Option, Question, identifier, literal
 from chat_db.errors import ChatDbError
 
 MOST_VALUES = 2000  # of a label, for it to be picked from
+_TEXTS = rf"{TEXT}(?:, {TEXT})*"
+_CONDITION = rf"""((?:"[^"]*")+|\w+) (?:in \(({_TEXTS})\)|is null|([<>]=) (\S+))"""
 
 
 @dataclass(frozen=True)
@@ -107,6 +110,24 @@ def narrowed(
     if lost := sorted((works & picks.works.keys()) - set(kept)):
         where = f"{where} or work in ({', '.join(map(literal, lost))})"
     return options | {"where": f"({options['where']}) and ({where})" if "where" in options else where}
+
+
+def unpicked(where: str | None, picks: Picks) -> tuple[str | None, MultiDict[str, str]]:
+    """Undoes `narrowed`: the SQL that was typed, and the ticks. What the ticks would not give again stays SQL."""
+    whole = where or ""
+    pieces = [(whole[1 : at.start()], whole[at.end() : -1]) for at in re.finditer(r"\) and \(", whole)]
+    for typed, picked in [(None, whole), *pieces]:
+        picked = re.sub(rf" or work in \({_TEXTS}\)$", "", picked)
+        ticks = MultiDict[str, str]()
+        for column, texts, sign, number in re.findall(_CONDITION, picked):
+            label = column[1:-1].replace('""', '"') if column[0] == '"' else column
+            if sign:
+                ticks.add(f"{'least' if sign == '>=' else 'most'} {label}", number)
+            for text in re.findall(TEXT, texts or "''") if not sign else []:
+                ticks.add(f"only {label}", text[1:-1].replace("''", "'"))
+        if " and ".join(picks.conditions(ticks)) == picked:
+            return typed, ticks
+    return where, MultiDict()
 
 
 def _conditions(label: str, values: pl.Series, form: MultiDict[str, str]) -> list[str]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from flask import Blueprint, abort, jsonify, render_template, request, url_for
 from werkzeug import Response
+from werkzeug.datastructures import MultiDict
 
 from chat_db.api import Question
 from chat_db.errors import ChatDbError
@@ -42,9 +43,17 @@ def form(kind: str) -> str:
 
 def _form(question: Question, options: dict[str, Any], changing: str | None = None, **context: object) -> str:
     values = {each.name: each.default for each in question.options} | options
-    picks = forms.Picks(site().warehouse)
+    picks, ticks = forms.Picks(site().warehouse), MultiDict(request.form)
+    if not ticks:
+        values["where"], ticks = forms.unpicked(values["where"], picks)
     return render_template(
-        "question.html", question=question, values=values, picks=picks, changing=changing, **context
+        "question.html",
+        question=question,
+        values=values,
+        picks=picks,
+        ticks=ticks,
+        changing=changing,
+        **context,
     )
 
 

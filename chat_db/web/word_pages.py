@@ -39,7 +39,9 @@ def correct(document_id: int, position: int) -> Response:
     token, back = site().warehouse.analysis(document_id, position), document_address(document_id, position)
     place = {"document_id": document_id, "position": position, "form": request.form["form"]}
     if "undo" in request.form:
-        return start(f"Undoing the corrections of {token.form}", "correct", back, **place, changes=None)
+        return start(
+            f"Undoing a correction of {token.form}", "correct", back, **place, changes=request.form["undo"]
+        )
     shown = _fields(token)
     typed = {name: request.form.get(name, "").strip() for name in shown}
     changed = {name for name in shown if typed[name] != shown[name]}

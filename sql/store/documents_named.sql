@@ -4,6 +4,10 @@ create macro store.documents_named(work_name) as table
         select work_name::varchar as name
     ),
 
+    titles as (
+        select distinct work from store.labels
+    ),
+
     asked as (  -- a work's own name may have an @ in it, and either kind of geresh
         select
             given.name,
@@ -12,7 +16,7 @@ create macro store.documents_named(work_name) as table
             trim(ends[1]) as opening,
             trim(ends[-1]) as closing
         from given
-        left join (select distinct work from store.labels) as labels
+        left join titles as labels
             on starts_with(translate(given.name, '״׳', '"''') || '@', translate(labels.work, '״׳', '"''') || '@')
         group by given.name
     ),

@@ -61,10 +61,14 @@ def each_chart_leads_to_passages(demo):
     for step in run.STEPS:
         address = visit(client, "/study", name=step.name).xpath("//@data-spots")[0]
         page = visit(client, visit(client, address).xpath("//a/@href")[0])
-        assert page.xpath("//*[@class='opening' or @class='text' or @class='partitur' or @class='lines']"), step.name
+        assert page.xpath("//*[@class='opening' or @class='text' or @class='partitur' or @class='lines']"), (
+            step.name
+        )
     confused = visit(client, "/study/samples", name="communities", actual="East", predicted="East")
     links = confused.xpath("//td/a/@href")
-    assert len(links) == min(100, len(demo.result("communities")["predictions"].filter(actual="East", predicted="East")))
+    assert len(links) == min(
+        100, len(demo.result("communities")["predictions"].filter(actual="East", predicted="East"))
+    )
     assert len(visit(client, links[-1]).xpath("//mark//*[@data-at]")) > 200
 
 

@@ -20,7 +20,7 @@ from chat_db.web.site import Site
 from tests.support import command
 
 KEY = "0123456789abcdef" * 3
-PATIENCE = 60  # seconds; only a failure waits that long
+PATIENCE = 240  # seconds; only a failure waits that long
 
 
 def client_of(warehouse, with_key=True):

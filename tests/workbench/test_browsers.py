@@ -88,7 +88,7 @@ def test_from_an_empty_folder_to_a_workbook_by_keyboard(page, tmp_path):
         reach(page, page.locator("[data-at][tabindex='0']")).press("Enter")
         assert page.locator("dialog h2").inner_text() == word
         reach(page, page.get_by_label("Root")).type("אבג\n")
-        page.get_by_text("The corrections were applied").wait_for()
+        page.get_by_text("The correction was saved").wait_for()
     assert warehouse.sql(f"select distinct stem from tokens where form = '{word}'").item() == "אבג"
     assert warehouse.sql("select work, author from works where author is not null order by 1").rows() == [
         ("third", "גרשום"),

@@ -112,20 +112,34 @@ def test_a_study_is_asked_changed_renamed_passed_on_and_removed(warehouse, texts
     page = send(client, "/ask/unmask", form | {"only author": ["David", ""], "least year": "1203"})
     assert page.findtext(".//h1") == "From which work does alef differ in a few words only?"
     assert set(warehouse.result("unmask-alef")["unmasking_curves"]["candidate"]) == {"long"}
+    warehouse.relabel(("dalet", None, "author", "ר' דוד"), ("alef", None, "work", "first"))
+    again = visit(client, "/ask/unmask", change="unmask-alef").get_element_by_id("question").form_values()
+    picked = [
+        each for each in again if each[1] and each[0].startswith(("only", "least", "most", "where", "work."))
+    ]
+    # lxml gives "on" for the empty value that stands for no author
+    assert picked == [
+        ("work.work", "first"),
+        ("only author", "ר' דוד"),
+        ("only author", "on"),
+        ("least year", "1203"),
+    ]
+    assert warehouse.refresh().problems == []
+    warehouse.relabel(("alef", None, "work", "alef"))
     page = send(client, "/ask/unmask", form | {"work.work": "bet", "replace": "unmask-alef"})
-    assert corpus.runs(warehouse) == {"open": 1, "closed": 1, "unmask-bet": 2}
+    assert corpus.runs(warehouse) == {"open": 2, "closed": 1, "unmask-bet": 3}
 
     warehouse.save_charts(warehouse.result("unmask-bet"))
     assert "already" in said(send(client, "/study/rename", {"name": "unmask-bet", "new": "open"}))
     page = send(client, "/study/rename", {"name": "unmask-bet", "new": "mine"})
     assert said(page.find(".//h1")) == "mine"
-    assert sorted(path.name for path in warehouse.folder.glob("charts/*")) == [
+    assert sorted(path.name for path in warehouse.folder.glob("charts/[mu]*")) == [
         "mine.curves.png",
         "mine.curves.svg",
     ]
     assert len(warehouse.sql("from study_frequencies('mine', 'function-words')"))
     send(client, "/study/rerun", {"name": "mine"})
-    assert corpus.runs(warehouse)["mine"] == 3
+    assert corpus.runs(warehouse)["mine"] == 4
 
     assert "chat-db unmask bet" in said(visit(client, "/studies/save.html?name=mine"))
     saved = client.get("/studies/save.toml?name=mine").data

@@ -108,7 +108,9 @@ def test_the_demo_has_pages_of_its_own_and_takes_no_texts(warehouse, monkeypatch
         page = service.http.get("/demo/study", params={"name": "map"}).text
         assert "This is the demo" in page and 'href="/demo/passages?' in page and "alef" not in page
         assert "Responsa A" not in service.http.get("/").text
-        assert service.http.post("/demo/uploads", files={"files": ("a.txt", "שלום")}).url.path.startswith("/uploads/")
+        assert service.http.post("/demo/uploads", files={"files": ("a.txt", "שלום")}).url.path.startswith(
+            "/uploads/"
+        )
         assert httpx.get(f"{service.origin}/demo/", trust_env=False).status_code == 403
 
 

@@ -86,9 +86,11 @@ def test_an_upload_is_seen_added_replaced_and_refreshed(warehouse, client):
     ]
     assert "so it is kept" in said(send(client, f"{address}/discard"))
 
-    send(client, f"{address}/files", files(**{"all/Shammai/book.txt": f"{book}\nסימן ג\n{prose(4)}"}))
+    assert "It is empty" in said(send(client, f"{address}/files", files(**{"book.txt": ""})))
+    send(client, f"{address}/files", files(**{"book.txt": f"{book}\nסימן ג\n{prose(4)}"}))
     report = warehouse.refresh()
     assert (report.corpus.files["changed"], report.problems) == (1, [])  # the PDF is set aside
+    assert next(warehouse.folder.glob("uploads/*/.earlier/1/all/Shammai/*")).read_text("utf-8") == book
     send(client, address)
     assert rows(warehouse, "select documents from works where work = 'book'") == [(1,)]
 
@@ -114,7 +116,9 @@ def test_the_grid_writes_a_file_that_wins_and_that_refresh_sees(warehouse, texts
         "work of dalet": "=1+1",
         "New label of bet": "1310",
     }
-    send(client, "/labels", {cells[name]: value for name, value in changes.items()} | {"new": "Year"})
+    unnamed = send(client, "/labels", {cells[name]: value for name, value in changes.items()})
+    assert "no name" in said(unnamed)
+    send(client, "/labels", dict(unnamed.get_element_by_id("labels").form_values()) | {"new": "Year"})
     assert rows(warehouse, "select work, author, year from documents order by work") == [
         ("=1+1", "David", None),
         ("alef", None, None),
@@ -176,6 +180,9 @@ def test_a_removed_work_comes_back_alone(warehouse, texts, client):
     assert "is missing" in said(send(client, "/work/restore", {"name": "alef"}))
     send(client, "/work/restore", {"name": "first"})
     assert works(warehouse) == ["bet", "dalet", "first", "gimel"]
+    write(texts, {"both.csv": ""})
+    assert "Nothing was restored" in said(send(client, "/work/restore", {"name": "two"}))
+    assert "two" in warehouse.removed()["work"]
     (texts / "bet.txt").unlink()
     assert "It cannot be restored" in said(visit(client, "/work", name="bet"))
 
@@ -213,8 +220,37 @@ def test_a_word_is_corrected_here_or_everywhere_and_undone(warehouse, texts, cli
     assert "The correction was not saved. 'root' is not one word" in page
     assert warehouse.outdated() is None
     assert "no longer at that place" in correct(5, form="אחר", stem="אחר")[0]
-    correct(5, undo="")
+    for each in warehouse.analysis(document, 5).corrections:
+        correct(5, undo=each.key)
     assert (warehouse.folder / "stems.csv").read_text("utf-8-sig") == kept
+
+
+def test_a_correction_stays_with_its_text_through_any_relabelling(tmp_path):
+    warehouse = Warehouse(tmp_path / "warehouse")
+    write(
+        tmp_path / "texts", {name: f'אמר ר"י ולר"י {prose(name)}' for name in ("a.txt", "b/1.txt", "b/2.txt")}
+    )
+    warehouse.ingest(tmp_path / "texts" / "a.txt")
+    warehouse.ingest(tmp_path / "texts" / "b", labels={"work": "b"})
+    a, b, other = warehouse.sql("select document_id from documents order by work, ordinal")["document_id"]
+
+    def read():
+        found = dict(rows(warehouse, "select document_id, word from tokens where position = 2"))
+        return [found[each].removeprefix("רבי ") for each in (a, b, other)]
+
+    warehouse.correct(a, 2, "רבי ינאי", "work")
+    warehouse.correct(b, 2, "רבי יונה", "work")
+    warehouse.correct(other, 2, "רבי ירמיה", "here")
+    for name in ("a", "b", "a"):
+        warehouse.relabel(("b", None, "work", name))
+        assert read() == ["ינאי", "יונה", "ירמיה"]
+    warehouse.correct(b, 3, "ולרבי יוסי")
+    assert warehouse.analysis(b, 3).word == "ולרבי יוסי"
+    narrow = [each for each in warehouse.analysis(other, 2).corrections if each.scope == "here"]
+    warehouse.undo_correction(other, 2, narrow[0].key)
+    assert read() == ["ינאי", "יונה", "יונה"]
+    warehouse.correct(b, 2, "רבי יוסי", "work")
+    assert read() == ["יוסי"] * 3
 
 
 @settings(max_examples=60)

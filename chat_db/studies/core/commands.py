@@ -37,10 +37,10 @@ def _is_bare(word: str) -> bool:
 
 
 def _for_posix(word: str) -> str:
-    """In double quotes, as on Windows, unless bash would recall a command even there."""
-    if _is_bare(word) or "!" in word:
+    """In double quotes, as on Windows, unless a shell would expand something even there."""
+    if _is_bare(word) or re.search("[!$`]", word):
         return shlex.quote(word)
-    return '"' + re.sub(r'["$`\\]', r"\\\g<0>", word) + '"'
+    return '"' + re.sub(r'["\\]', r"\\\g<0>", word) + '"'
 
 
 def _for_windows(word: str) -> str:

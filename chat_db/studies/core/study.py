@@ -4,7 +4,6 @@ Every command loads the options of all studies, so those import neither a learne
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
@@ -101,15 +100,6 @@ class Study(BaseModel, ABC):
     def asked(self) -> str:
         """The question with its own names."""
         return self.question()
-
-    def with_works(self, rename: Callable[[str], str]) -> Self:
-        """The same, with another name for each work and part that it names."""
-        changed = {}
-        for name, field in type(self).model_fields.items():
-            declared: Any = field.json_schema_extra
-            if declared["picks"] in ("work", "fragment") and (value := getattr(self, name)):
-                changed[name] = rename(value) if isinstance(value, str) else list(map(rename, value))
-        return self.model_copy(update=changed)
 
     @property
     def kind(self) -> str:

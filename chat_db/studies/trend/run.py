@@ -30,10 +30,27 @@ def run(study: Trend, corpus: Corpus, findings: Findings) -> None:
     findings.add("trends", table)
     findings.add("trend_works", works.drop("possible"))
     findings.say(_finding(study, table, ceilings))
+    _tell_of_wider(study, corpus, documents, findings)
     if possible := table["possible"].sum():
         findings.note(f"Not counted: {counted(int(possible), 'possible hit')}, in abbreviations.")
     if works["work"].n_unique() == 1 and not is_of_single_texts:
         findings.note("There is one work, so the intervals speak of that work alone.")
+
+
+def _tell_of_wider(study: Trend, corpus: Corpus, documents: pl.DataFrame, findings: Findings) -> None:
+    """A name mostly has a prefix, so its rate as typed could pass for silence."""
+    if study.level not in ("word", "form") or (study.prefixes and study.any_spelling):
+        return
+    asked = Query(study.query, study.level, prefixes=True, any_spelling=True).sql(
+        "search_places", among=id_list(documents)
+    )
+    wider, hits = corpus.query(f"select count(*) {asked} where not editorial").item(), documents["hits"].sum()
+    if wider > hits:
+        findings.note(f"Its hits are {hits:,} as typed, and {wider:,} with --prefixes and --any-spelling.")
+    if wider > 2 * hits:
+        findings.say(
+            f"With prefixes, full or defective, it has {counted(wider, 'hit')} in place of {hits:,}."
+        )
 
 
 def _rates(units: list[pl.DataFrame], hits: pl.Expr, across_groups: bool) -> pl.DataFrame:

@@ -2,9 +2,10 @@
 
 const form = document.getElementById("labels");
 const cells = [...form.querySelectorAll("tbody input")];
-const isChanged = (cell) => cell.value !== cell.defaultValue;
+const isChanged = (cell) => cell.value !== cell.dataset.saved;
 const mark = (cell) => cell.classList.toggle("changed", isChanged(cell));
 let isSaving = false;
+cells.forEach(mark);
 
 /** The cell so many shown rows down and columns along. */
 function beside(cell, down, along) {
@@ -20,10 +21,10 @@ form.addEventListener("keydown", (event) => {
   else if (cells.includes(event.target)) beside(event.target, event.shiftKey ? -1 : 1, 0)?.focus();
 });
 form.addEventListener("paste", (event) => {
-  const text = event.clipboardData.getData("text/plain").replace(/\r?\n$/, "");
+  const text = event.clipboardData.getData("text/plain");
   if (!cells.includes(event.target) || !/[\t\n]/.test(text)) return;
   event.preventDefault();
-  for (const [down, line] of text.split(/\r?\n/).entries()) {
+  for (const [down, line] of text.replace(/\r?\n$/, "").split(/\r?\n/).entries()) {
     for (const [along, value] of line.split("\t").entries()) {
       const cell = beside(event.target, down, along);
       if (!cell) continue;
