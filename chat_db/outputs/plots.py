@@ -188,9 +188,16 @@ def grid(figure: Canvas, chart: Grid) -> None:
         if not np.isnan(shade):
             title = f"{lettering.name(each['row'])}, {lettering.name(each['column'])}: {share:.0%}"
             figure.mark_area(axis, (x - 0.5, x + 0.5), (y - 0.5, y + 0.5), title, each.get("lead"))
-        if text and cell >= 0.3:
+        if text and (cell >= 0.3 or not text.isdigit()):
             ink = "white" if shade > 0.55 else "black"
-            axis.text(*place[::-1], text, ha="center", va="center", color=ink, fontsize=7 if small else 10)
+            axis.text(
+                *place[::-1],
+                text,
+                ha="center",
+                va="center",
+                color=ink,
+                fontsize=min(7, size) if small else 10,
+            )
     mesh = axis.pcolormesh(
         range(len(columns)), range(len(rows)), shades, cmap="Blues", vmin=0, vmax=1, shading="nearest"
     )
