@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis.internal.conjecture import providers
 
 from chat_db import Warehouse
 from chat_db.digests import of_text
+from chat_db.store import database
 from tests.support import prose, write
 
 settings.register_profile(
@@ -25,6 +27,27 @@ def shared():
     if not (SHARED / "corpora").is_dir():
         (pytest.fail if os.environ.get("CHAT_DB_TEST_ALL") else pytest.skip)("../shared is not there")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def _empty(tmp_path_factory):
+    empty = Warehouse(tmp_path_factory.mktemp("empty"))
+    empty.create()
+    return empty.database.path
+
+
+@pytest.fixture(autouse=True)
+def _schema_built_once(_empty, monkeypatch, request):
+    """A new warehouse starts as a copy of an empty one, except where the store itself is tested."""
+    attach = database.attach
+
+    def from_a_copy(path, read_only):
+        if not read_only and not path.exists():
+            shutil.copyfile(_empty, path)
+        return attach(path, read_only=read_only)
+
+    if request.path.parent.name != "store":
+        monkeypatch.setattr(database, "attach", from_a_copy)
 
 
 @pytest.fixture(autouse=True)

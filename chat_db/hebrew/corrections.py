@@ -22,7 +22,8 @@ _ANSWERS = dict.fromkeys(("", "yes", "y", "true", "1", "כן"), True)
 _ANSWERS |= dict.fromkeys(("no", "n", "false", "0", "לא"), False)
 
 
-_SCOPE = ("work", "witness", "passage", "occurrence", "position")  # further columns of abbreviations.csv
+# The further columns of abbreviations.csv
+_SCOPE = ("work", "witness", "passage", "occurrence", "position", "document_id")
 
 
 class BadRowError(ChatDbError):
@@ -55,6 +56,7 @@ class Overrule:
     passage: str
     occurrence: int
     position: int
+    document_id: int
     source: str = field(repr=False)  # its file and line, which may change without outdating anything
 
 
@@ -195,7 +197,7 @@ def _read(found: list[Row], parse: Callable[..., Any]) -> dict[str, Any]:
 
 
 def _count(column: str, cell: str) -> int:
-    if cell and not re.fullmatch(r"[1-9][0-9]{0,8}(\.0+)?", cell):
+    if cell and not re.fullmatch(r"[1-9][0-9]{0,8}(\.0+)?|[1-9][0-9]{14}", cell):
         raise ValueError(f"the {column} '{cell}' is not a whole number from 1 on")
     return int(cell.partition(".")[0] or 0)
 
@@ -203,11 +205,12 @@ def _count(column: str, cell: str) -> int:
 def _overrules(found: list[Row]) -> list[Overrule]:
     overrules: dict[tuple, Overrule] = {}
     for row in (row for row in found if any(row.scope.values())):
-        (short, expansion), (work, witness, passage, occurrence, position) = row.cells, row.scope.values()
+        (short, expansion), (work, witness, passage, *_) = row.cells, row.scope.values()
         try:
             if not work:
                 raise ValueError("it names a place but no `work`")
-            place = work, witness, passage, _count("occurrence", occurrence), _count("position", position)
+            occurrence, position, document_id = (_count(column, row.scope[column]) for column in _SCOPE[3:])
+            place = work, witness, passage, occurrence, position, document_id
             new = Overrule(_word(short), _expansion(short, expansion), *place, row.source)
             if (other := overrules.setdefault((short, *place), new)).expansion != new.expansion:
                 raise ValueError(f"{other.source} says something else of '{short}' in that place")

@@ -22,7 +22,8 @@ Key = tuple[str, str]  # a work and its witness, as their files and metadata nam
 
 
 def key_of(given: Labels) -> Key:
-    return given["work"], given.get("witness") or ""
+    """A file's name may have invisible marks, which a cell of the edits loses."""
+    return tidy(given["work"]), tidy(given.get("witness") or "")
 
 
 def checked(label: str, value: str) -> tuple[str, str]:

@@ -12,6 +12,7 @@ from chat_db.errors import did_you_mean
 from chat_db.ingest import label_edits
 from chat_db.ingest.sources import Source
 from chat_db.readers.labelling import folded
+from chat_db.readers.names import tidy
 from chat_db.store import schema
 from chat_db.store.sqltext import Connection
 from chat_db.store.tables import incoming
@@ -135,12 +136,15 @@ def save_given_names(connection: Connection, sources: dict[int, Source]) -> None
 
 def names(connection: Connection) -> pl.DataFrame:
     """Each document's work, witness and passage, with its `given_work` and `given_witness` before any edit."""
-    return connection.sql("""
+    found = connection.sql("""
         select
             document_id, labels.work, labels.witness, passage, coalesce(given.work, labels.work) as given_work,
             if(given.work is null, labels.witness, given.witness) as given_witness
         from store.labels left join store.given_names as given using (document_id)
     """).pl()
+    return found.with_columns(
+        pl.col("given_work").replace({each: tidy(each) for each in found["given_work"].unique()})
+    )
 
 
 def save(connection: Connection, labels: pl.DataFrame) -> None:

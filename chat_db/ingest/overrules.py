@@ -84,6 +84,8 @@ def _documents(connection: Connection, row: Overrule, names: pl.DataFrame) -> pl
     documents = _as_given(connection, row, names)
     if documents is None or documents.is_empty():
         documents = _as_shown(connection, row, names)
+    if row.document_id and (documents := documents.filter(document_id=row.document_id)).is_empty():
+        raise ChatDbError(f"'{row.work}' has no document {row.document_id}.")
     if not row.passage:
         return documents
     if (inside := documents.filter(passage=row.passage)).is_empty():
@@ -148,7 +150,7 @@ def _picked(tokens: pl.DataFrame, row: Overrule) -> pl.DataFrame:
     if len(picked) > 1:
         raise ChatDbError(
             f"Several documents have {row.abbreviation} at position {row.position}. "
-            "Give the `passage`, or an `occurrence` instead."
+            "Give the `passage` or the `document_id`, or an `occurrence` instead."
         )
     return picked
 

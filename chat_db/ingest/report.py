@@ -16,9 +16,7 @@ class IngestReport:
     files: Counter[str] = field(default_factory=Counter)  # new, changed, moved, relabelled, unchanged
     corrections: bool = False  # whether texts already there were analysed anew
     edits: bool = False  # whether they were relabelled by label_edits.csv
-    documents: pl.DataFrame = field(
-        default_factory=pl.DataFrame
-    )  # of a dry run: file, work, passage, opening...
+    documents: pl.DataFrame = field(default_factory=pl.DataFrame)  # only of a dry run
     notes: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     unmatched: list[str] = field(

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
@@ -27,19 +27,18 @@ def load(connection: Connection) -> Roots:
     return {Path(path): ReadOptions(**json.loads(options)) for path, options in rows}
 
 
-def follow_warehouse(connection: Connection, folder: Path, roots: Roots, sources: Iterable[Source]) -> None:
+def follow_warehouse(connection: Connection, folder: Path, roots: Roots, sources: Collection[Source]) -> None:
     """Files inside the warehouse's folder go with it when it is moved, or copied from a backup."""
     old = schema.settings(connection).get("folder", str(folder))
     was = PureWindowsPath(old) if PureWindowsPath(old).drive else PurePosixPath(old)
 
-    def moved(address: str) -> Path:
-        path = type(was)(address)
-        return folder.joinpath(*path.relative_to(was).parts) if path.is_relative_to(was) else Path(address)
+    def moved(address: object) -> Path:
+        return folder.joinpath(*type(was)(str(address)).relative_to(was).parts)
 
-    if old != str(folder):
-        for root in list(roots):
-            roots[moved(str(root))] = roots.pop(root)
-        for source in sources:
+    inside = [root for root in roots if old != str(folder) and was in type(was)(str(root)).parents]
+    for root in (root for root in inside if moved(root).exists()):
+        roots[moved(root)] = roots.pop(root)
+        for source in (each for each in sources if type(was)(each.address).is_relative_to(str(root))):
             source.address = str(moved(source.address))
 
 

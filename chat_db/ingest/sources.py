@@ -12,6 +12,7 @@ from xxhash import xxh3_128_hexdigest
 
 from chat_db import digests
 from chat_db.readers.model import ReadOptions, SourceFile
+from chat_db.readers.names import tidy
 from chat_db.store.sqltext import Connection
 from chat_db.store.tables import overwrite
 
@@ -120,11 +121,12 @@ def default_work(address: str, is_page: bool, known: Iterable[Source], taken: Co
         ):
             return fellow.default_work
         path = folder.parent / f"{folder.name.removesuffix('.zip') or path.stem}.xml"
-    name = path.stem if path.stem not in taken else f"{path.stem} ({path.parent.name})"
+    stem, above = tidy(path.stem) or path.stem, tidy(path.parent.name)
+    name = stem if stem not in taken else f"{stem} ({above})"
     copy = 1
     while name in taken:
         copy += 1
-        name = f"{path.stem} ({path.parent.name} {copy})"
+        name = f"{stem} ({above} {copy})"
     return name
 
 

@@ -9,7 +9,7 @@ import polars as pl
 
 from chat_db.errors import ChatDbError
 from chat_db.hebrew import abbreviations, corrections
-from chat_db.hebrew.corrections import Overrule, Row
+from chat_db.hebrew.corrections import Row
 from chat_db.ingest import labels, overrules
 from chat_db.readers.amending import all_or_nothing, amend
 from chat_db.store.database import Database
@@ -130,7 +130,7 @@ def correct(
         for name, cells in said.items():
             reach = scope if name == "abbreviations" else "everywhere"
             with database.read() as connection:
-                limits = _limits(connection, database.folder, token, reach)
+                limits = _limits(connection, token, reach)
             narrower = [
                 each.row for each in token.corrections if SCOPES.index(each.scope) < SCOPES.index(reach)
             ]
@@ -146,7 +146,7 @@ def _is_rival(row: Row, name: str, key: str, limits: list[dict[str, str]], narro
     return (row.name, row.cells[0]) == (name, key) and (own in limits or row in narrower)
 
 
-def _limits(connection: Connection, folder: Path, token: Analysis, scope: str) -> list[dict[str, str]]:
+def _limits(connection: Connection, token: Analysis, scope: str) -> list[dict[str, str]]:
     """The further cells of each row. They name a text as its files do, so that no later edit of labels moves them."""
     if scope == "everywhere":
         return [{}]
@@ -158,15 +158,12 @@ def _limits(connection: Connection, folder: Path, token: Analysis, scope: str) -
         )
         rows = texts.select(work="given_work", witness="given_witness").unique().sort("work", "witness")
         return [{column: cell for column, cell in row.items() if cell} for row in rows.to_dicts()]
-    place = names.filter(document_id=token.document_id).select(
-        work="given_work", witness="given_witness", passage="passage"
-    )
-    cells = {column: cell or "" for column, cell in place.row(0, named=True).items()}
-    anywhere = Overrule(token.form, token.form, cells["work"], cells["witness"], cells["passage"], 0, 0, "")
-    tokens = overrules.tokens_of(connection, corrections.read_corrections(folder), anywhere)
-    if len(tokens.filter(position=token.position)) > 1:
-        cells["occurrence"] = str(token.is_among(tokens).arg_true()[0] + 1)
-    return [{column: cell for column, cell in cells.items() if cell} | {"position": str(token.position)}]
+    places = names.select("document_id", "passage", work="given_work", witness="given_witness")
+    own = places.filter(document_id=token.document_id).drop("document_id").row(0, named=True)
+    cells = {column: own[column] for column in ("work", "witness", "passage") if own[column]}
+    if len(places.filter(**cells)) > 1:
+        cells["document_id"] = str(token.document_id)
+    return [cells | {"position": str(token.position)}]
 
 
 def _check(database: Database, token: Analysis, reading: str | None, scope: str) -> None:

@@ -17,11 +17,8 @@ from chat_db.studies.core import runs
 from chat_db.studies.core.questions import Question
 from chat_db.studies.core.study import Study
 
-NAMED_BY = {
-    "work": ("work",),
-    "author": ("author",),
-    "fragment": ("work", "witness"),
-}  # what an option takes: its labels
+# For what an option takes, the labels that name it
+NAMED_BY = {"work": ("work",), "author": ("author",), "fragment": ("work", "witness")}
 Change = tuple[str, str | None, str, str | None]  # given work, given witness, label, value
 
 
@@ -81,7 +78,7 @@ def _checked(
     """A value that differs from another text's only in case, spaces or marks is spelled like that."""
     wanted = {}
     for work, witness, label, value in changes:
-        if (key := (work, witness or "")) not in given:
+        if (key := key_of({"work": work, "witness": witness or ""})) not in given:
             hint = did_you_mean(" ".join(key), (" ".join(each).strip() for each in given))
             raise ChatDbError(f"No file is named '{' '.join(key).strip()}'. {hint} Nothing was changed.")
         label, value = label_edits.checked(label, value or "")

@@ -130,7 +130,7 @@ class Uploads:
         """Its files and folders that have given texts to the warehouse."""
         with self._database.read() as connection:
             known = sources.load(connection).values()
-            roots.follow_warehouse(connection, self._database.folder, {}, known)
+            roots.follow_warehouse(connection, self._database.folder, roots.load(connection), known)
         addresses = [Path(each.address) for each in known]
         return {path for each in addresses if upload.path in each.parents for path in [each, *each.parents]}
 

@@ -67,7 +67,7 @@ def options_of(
     """As they were filled in. One that was left empty is not there."""
     found = {}
     for option in question.options:
-        values = [each.strip() for each in form.getlist(option.name) + _parts(option, form) if each.strip()]
+        values = [each for each in form.getlist(option.name) + _parts(option, form) if each.strip()]
         if option.takes == "file":
             values = _contents(option, form, files)
         if values:

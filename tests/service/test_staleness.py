@@ -125,7 +125,7 @@ def test_a_run_that_is_killed_while_it_draws_leaves_the_earlier_one_with_its_cha
     def run():
         return warehouse.refresh() if again == "refresh" else warehouse.unmask("alef", name="open", **QUICK)
 
-    def killed(*_):
+    def killed(*_, **_options):
         raise KeyboardInterrupt
 
     warehouse.save_charts(warehouse.result("open"))

@@ -228,9 +228,10 @@ def test_a_word_is_corrected_here_or_everywhere_and_undone(warehouse, texts, cli
 def test_a_correction_stays_with_its_text_through_any_relabelling(tmp_path):
     warehouse = Warehouse(tmp_path / "warehouse")
     write(
-        tmp_path / "texts", {name: f'אמר ר"י ולר"י {prose(name)}' for name in ("a.txt", "b/1.txt", "b/2.txt")}
+        tmp_path / "texts",
+        {name: f'אמר ר"י ולר"י {prose(name)}' for name in ("a\u200f.txt", "b/1.txt", "b/2.txt")},
     )
-    warehouse.ingest(tmp_path / "texts" / "a.txt")
+    warehouse.ingest(tmp_path / "texts" / "a\u200f.txt")
     warehouse.ingest(tmp_path / "texts" / "b", labels={"work": "b"})
     a, b, other = warehouse.sql("select document_id from documents order by work, ordinal")["document_id"]
 
@@ -241,6 +242,8 @@ def test_a_correction_stays_with_its_text_through_any_relabelling(tmp_path):
     warehouse.correct(a, 2, "רבי ינאי", "work")
     warehouse.correct(b, 2, "רבי יונה", "work")
     warehouse.correct(other, 2, "רבי ירמיה", "here")
+    warehouse.relabel(("a", None, "author", "Hillel"))  # Windows leaves such marks in Hebrew names
+    assert rows(warehouse, "select author from works order by work") == [("Hillel",), (None,)]
     for name in ("a", "b", "a"):
         warehouse.relabel(("b", None, "work", name))
         assert read() == ["ינאי", "יונה", "ירמיה"]
