@@ -28,5 +28,5 @@ def on_page(warehouse: Api, document_id: int, first: int, last: int) -> pl.DataF
     return noted.with_columns(note_position=pl.col("last_position").max().over("note").clip(upper_bound=last))
 
 
-def stale_studies(warehouse: Api) -> list[str]:
-    return warehouse.query("select study from studies where kind = 'parallels' and stale")["study"].to_list()
+def stale_studies(warehouse: Api) -> int:
+    return warehouse.query("select count(*) from studies where kind = 'parallels' and stale").item()

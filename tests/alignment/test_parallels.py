@@ -186,7 +186,7 @@ def test_a_stale_study_marks_nothing(warehouse, texts, pages):
     ]
     ingest_rows(warehouse, texts, [made[0] | {"text": LAW[:3]}, made[1]])
     page = pages(warehouse).get(f"/document/{document_id}").text
-    assert 'class="direct"' not in page and "are stale" in page
+    assert 'class="direct"' not in page and "parallels is stale" in page
     with pytest.raises(ChatDbError, match="stale"):
         warehouse.parallel("old", 1)
 

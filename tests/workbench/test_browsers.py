@@ -29,6 +29,7 @@ def books(folder):
 def reach(page, locator):
     """Gets to a control with the Tab key alone."""
     control = locator.element_handle()
+    page.wait_for_load_state()  # with its scripts
     for _ in range(80):
         page.keyboard.press("Tab")
         if control.evaluate("control => control === document.activeElement"):
@@ -190,6 +191,7 @@ def test_the_console(warehouse, page):
 
         page.go_back()
         page.locator("#answer").wait_for()
+        page.locator(".editor").wait_for()
         assert (editor.inner_text(), page.locator("#answer td").first.inner_text()) == (first, "וד-")
         assert page.locator(".history li").all_text_contents() == [first]
 
