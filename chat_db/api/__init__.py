@@ -15,6 +15,7 @@ from chat_db.files import write_all
 from chat_db.hebrew.affixes import PREFIXES, SUFFIXES
 from chat_db.ingest.report import IngestReport as IngestReport
 from chat_db.outputs.export import Export, export
+from chat_db.readers.names import with_plain_quotes as with_plain_quotes
 from chat_db.service import publishing, study_files
 from chat_db.service.console import Console, Limits
 from chat_db.service.correcting import Analysis as Analysis

@@ -16,7 +16,7 @@ from chat_db.readers.model import ReadOptions
 from chat_db.service import correcting, relabelling
 from chat_db.service.correcting import Analysis
 from chat_db.service.uploads import Uploads
-from chat_db.store import filters, query
+from chat_db.store import query
 from chat_db.store.database import Database
 from chat_db.store.search import Hits, Query
 
@@ -148,10 +148,7 @@ class Texts:
         self.catch_up()
         frame = query.run(self.database, statement)
         with self.database.read() as connection:
-            unknown = (
-                filters.unknown_values(connection, statement) if frame.width and frame.is_empty() else []
-            )
-            for warning in unknown + provenance.stale_behind(connection, statement, frame):
+            for warning in provenance.of_answer(connection, statement, frame):
                 self.database.progress.say(f"Warning: {warning}")
         return frame
 

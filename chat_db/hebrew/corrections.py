@@ -27,8 +27,8 @@ _SCOPE = ("work", "witness", "passage", "occurrence", "position", "document_id")
 
 
 class BadRowError(ChatDbError):
-    def __init__(self, path: Path, line: int, fault: object) -> None:
-        super().__init__(f"{path}, line {line}: {fault}. Correct or delete the row.")
+    def __init__(self, row: "Row", fault: object) -> None:
+        super().__init__(f"{row.source}: {fault}. Correct or delete the row.")
         self.fault = str(fault)
 
 
@@ -119,7 +119,6 @@ _FILES: dict[str, tuple[tuple[str, ...], Callable[..., Any]]] = {
     "affix_exceptions": (("word", "prefix", "suffix"), _affixes),
     "stems": (("form", "stem"), _stem),
 }
-NAMES = list(_FILES)
 # abbreviations.csv.csv is what Windows makes when it hides endings; .txt is Excel's "Unicode Text".
 _SAVED_AS = re.compile(rf"({'|'.join(_FILES)})(?:\.csv)?\.(?:csv|tsv|txt|xlsx)", re.IGNORECASE)
 
@@ -131,7 +130,7 @@ def columns(name: str) -> tuple[str, ...]:
 def write_templates(folder: Path) -> None:
     """Create each missing correction file with only its header, in the encoding that Excel opens."""
     folder.mkdir(parents=True, exist_ok=True)
-    for name in NAMES:
+    for name in _FILES:
         path = folder / f"{name}.csv"
         if not path.exists():
             path.write_text(",".join(columns(name)) + "\n", encoding="utf-8-sig")
@@ -139,18 +138,19 @@ def write_templates(folder: Path) -> None:
 
 def read_corrections(folder: Path) -> Corrections:
     """The corrections in a folder. A missing file corrects nothing."""
-    found = {name: [row for path in files(folder, name) for row in rows(path, name)] for name in NAMES}
-    said = {name: _read(found[name], _FILES[name][1]) for name in NAMES}
+    found = {
+        name: [row for path in paths for row in rows(path, name)] for name, paths in files(folder).items()
+    }
+    said = {name: _read(found[name], _FILES[name][1]) for name in _FILES}
     return Corrections(**said, overrules=_overrules(found["abbreviations"]))
 
 
-def files(folder: Path, name: str) -> list[Path]:
-    """Those of one kind of correction, under any name that they are saved as."""
-    return [
-        path
-        for path in _tables(folder)
-        if (saved := _SAVED_AS.fullmatch(path.name)) and saved[1].lower() == name
+def files(folder: Path) -> dict[str, list[Path]]:
+    """Those of each kind of correction, under any name that they are saved as."""
+    found = [
+        (path, saved[1].lower()) for path in _tables(folder) if (saved := _SAVED_AS.fullmatch(path.name))
     ]
+    return {name: [path for path, kind in found if kind == name] for name in _FILES}
 
 
 def strays(folder: Path) -> list[str]:
@@ -184,7 +184,7 @@ def _read(found: list[Row], parse: Callable[..., Any]) -> dict[str, Any]:
             if entries.setdefault(key, value) != value:
                 raise ValueError(f"{place(key, row)} says something else of '{key}'")
         except ValueError as fault:
-            raise BadRowError(row.path, row.line, fault) from None
+            raise BadRowError(row, fault) from None
         firsts.setdefault(key, row)
     for key, word in entries.items() if parse is _spelling else ():
         if entries.get(word, word) != word:
@@ -192,7 +192,7 @@ def _read(found: list[Row], parse: Callable[..., Any]) -> dict[str, Any]:
             chain = (
                 f"'{word}' is itself respelled on {place(word, row)}, and both need the one final spelling"
             )
-            raise BadRowError(row.path, row.line, chain)
+            raise BadRowError(row, chain)
     return entries
 
 
@@ -215,7 +215,7 @@ def _overrules(found: list[Row]) -> list[Overrule]:
             if (other := overrules.setdefault((short, *place), new)).expansion != new.expansion:
                 raise ValueError(f"{other.source} says something else of '{short}' in that place")
         except ValueError as fault:
-            raise BadRowError(row.path, row.line, fault) from None
+            raise BadRowError(row, fault) from None
     return list(overrules.values())
 
 

@@ -1,5 +1,7 @@
 """Finds the tokens that the rows of abbreviations.csv with a `work` speak of."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 import polars as pl
@@ -46,15 +48,17 @@ def applied(connection: Connection, corrections: Corrections) -> Overruled:
     return find(connection, corrections, _stored_forms(connection) if corrections.overrules else pl.Series())
 
 
-def tokens_of(connection: Connection, corrections: Corrections, row: Overrule) -> pl.DataFrame:
-    """Those that one row speaks of in a finished warehouse, in reading order."""
-    try:
-        documents = _documents(connection, row, labels.names(connection))
-        return _picked(
-            _tokens(connection, row, documents, _forms(row, corrections, _stored_forms(connection))), row
-        )
-    except ChatDbError:
-        return pl.DataFrame(schema=_COLUMNS)
+def tokens_of(
+    connection: Connection, corrections: Corrections, rows: list[Overrule]
+) -> Iterator[tuple[Overrule, pl.DataFrame]]:
+    """Each of some rows that has tokens in a finished warehouse, with those."""
+    if not rows:
+        return
+    names, forms = labels.names(connection), _stored_forms(connection)
+    for row in rows:
+        with suppress(ChatDbError):
+            documents = _documents(connection, row, names)
+            yield row, _picked(_tokens(connection, row, documents, _forms(row, corrections, forms)), row)
 
 
 def _as_given(connection: Connection, row: Overrule, names: pl.DataFrame) -> pl.DataFrame | None:

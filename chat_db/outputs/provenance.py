@@ -46,7 +46,13 @@ def warnings(about: About) -> list[str]:
     return [f"The result of '{study}' is stale. {warning}" for study, warning in stale.items()]
 
 
-def stale_behind(connection: Connection, query: str, frame: pl.DataFrame) -> list[str]:
+def of_answer(connection: Connection, query: str, frame: pl.DataFrame) -> list[str]:
+    """What to tell with a query's rows: a misspelt label that may be why there are none, and stale results."""
+    unknown = filters.unknown_values(connection, query) if frame.width and frame.is_empty() else []
+    return unknown + _stale_behind(connection, query, frame)
+
+
+def _stale_behind(connection: Connection, query: str, frame: pl.DataFrame) -> list[str]:
     """A sentence for each stale study whose latest run a query has read."""
     if not (run_ids := runs_behind(connection, query, frame)):
         return []

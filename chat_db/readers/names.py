@@ -21,7 +21,10 @@ def tidy(name: str) -> str:
 
 def unpointed(text: str) -> str:
     """The letters alone, with one way to type geresh and gershayim."""
-    text = _POINTS.sub("", _INVISIBLE.sub("", unicodedata.normalize("NFKD", text)))
+    return with_plain_quotes(_POINTS.sub("", _INVISIBLE.sub("", unicodedata.normalize("NFKD", text))))
+
+
+def with_plain_quotes(text: str) -> str:
     return text.translate(_QUOTES).replace("''", '"')
 
 

@@ -13,7 +13,6 @@ from chat_db.hebrew.corrections import Row
 from chat_db.ingest import labels, overrules
 from chat_db.readers.amending import all_or_nothing, amend
 from chat_db.store.database import Database
-from chat_db.store.sqltext import Connection
 
 SCOPES = ["here", "work", "everywhere"]  # the narrowest first
 _ANALYSIS = """
@@ -40,10 +39,17 @@ class Correction:
     row: Row
 
     @property
+    def limits(self) -> dict[str, str]:
+        return {
+            column: cell
+            for column, cell in self.row.scope.items()
+            if cell and self.row.name == "abbreviations"
+        }
+
+    @property
     def scope(self) -> str:
-        limits = self.row.scope if self.row.name == "abbreviations" else {}
-        is_single = limits.get("position") or limits.get("occurrence")
-        return "here" if is_single else "work" if any(limits.values()) else "everywhere"
+        is_single = self.limits.keys() & {"position", "occurrence"}
+        return "here" if is_single else "work" if self.limits else "everywhere"
 
     @property
     def key(self) -> str:
@@ -78,26 +84,26 @@ def analysis(database: Database, document_id: int, position: int) -> Analysis:
         if not (found := connection.execute(_ANALYSIS, [document_id, position]).fetchall()):
             raise ChatDbError(f"Document {document_id} has no word {position}. Its text may have changed.")
         token = Analysis(*found[0])
+        alike = [each for each in said.overrules if token.form.endswith(each.abbreviation)]
         placed = {
             each.source
-            for each in said.overrules
-            if token.form.endswith(each.abbreviation)
-            and token.is_among(overrules.tokens_of(connection, said, each)).any()
+            for each, own in overrules.tokens_of(connection, said, alike)
+            if token.is_among(own).any()
         }
     bases = abbreviations.look_up(pl.Series([token.form]), said.abbreviations)["base"]
     keys = {token.form, *token.word.split(), *bases}
     own = [
         each
-        for each in map(Correction, _rows(database.folder))
+        for each in _written(database.folder)
         if (each.row.cells[0] in keys if each.scope == "everywhere" else each.row.source in placed)
     ]
     return replace(token, corrections=tuple(own))
 
 
-def _rows(folder: Path) -> Iterator[Row]:
-    for name in corrections.NAMES:
-        for path in corrections.files(folder, name):
-            yield from corrections.rows(path, name)
+def _written(folder: Path) -> Iterator[Correction]:
+    for name, paths in corrections.files(folder).items():
+        for path in paths:
+            yield from map(Correction, corrections.rows(path, name))
 
 
 def correct(
@@ -129,28 +135,26 @@ def correct(
     with _editing(database):
         for name, cells in said.items():
             reach = scope if name == "abbreviations" else "everywhere"
-            with database.read() as connection:
-                limits = _limits(connection, token, reach)
-            narrower = [
-                each.row for each in token.corrections if SCOPES.index(each.scope) < SCOPES.index(reach)
+            limits = _limits(database, token, reach)
+            narrower = [each for each in token.corrections if SCOPES.index(each.scope) < SCOPES.index(reach)]
+            alike = [
+                each
+                for each in _written(database.folder)
+                if (each.row.name, each.row.cells[0]) == (name, cells[0])
             ]
-            _drop([row for row in _rows(database.folder) if _is_rival(row, name, cells[0], limits, narrower)])
+            _drop([each.row for each in alike if each.limits in limits or each in narrower])
             columns = corrections.columns(name)
             row = dict(zip(columns, cells, strict=True))
             amend(database.folder / f"{name}.csv", columns, added=[row | each for each in limits])
         _check(database, token, reading if "abbreviations" in said else None, scope)
 
 
-def _is_rival(row: Row, name: str, key: str, limits: list[dict[str, str]], narrower: list[Row]) -> bool:
-    own = {column: cell for column, cell in row.scope.items() if cell and name == "abbreviations"}
-    return (row.name, row.cells[0]) == (name, key) and (own in limits or row in narrower)
-
-
-def _limits(connection: Connection, token: Analysis, scope: str) -> list[dict[str, str]]:
+def _limits(database: Database, token: Analysis, scope: str) -> list[dict[str, str]]:
     """The further cells of each row. They name a text as its files do, so that no later edit of labels moves them."""
     if scope == "everywhere":
         return [{}]
-    names = labels.names(connection)
+    with database.read() as connection:
+        names = labels.names(connection)
     if scope == "work":
         is_whole = (pl.col("work") == token.work).all().over("given_work")
         texts = names.with_columns(given_witness=pl.when(~is_whole).then("given_witness")).filter(
@@ -198,7 +202,7 @@ def _editing(database: Database) -> Iterator[None]:
         corrections.write_templates(database.folder)
         try:
             with all_or_nothing(
-                path for name in corrections.NAMES for path in corrections.files(database.folder, name)
+                path for paths in corrections.files(database.folder).values() for path in paths
             ):
                 yield
         except ChatDbError as error:

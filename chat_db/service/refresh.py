@@ -3,7 +3,6 @@
 It publishes at most two snapshots, one of the corpus and one of all results, and none if nothing changed.
 """
 
-import json
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -131,7 +130,7 @@ def _attempt(database: Database, study: SavedStudy) -> Attempt:
         return Attempt(study, error=study.fault)
     database.progress.say(f"Running '{study.name}'...")
     try:
-        definition = study_class(study.kind).parse(json.loads(study.parameters))
+        definition = study_class(study.kind).parse(study.options)
         return Attempt(study, result=runs.compute(database, definition))
     except Exception as error:  # whatever it is, the other studies go on
         return Attempt(study, error=_cause(error))

@@ -16,7 +16,7 @@ from chat_db.outputs import formats, provenance
 from chat_db.outputs.export import select
 from chat_db.outputs.text import by_column, flat
 from chat_db.service.console import ADVICE, Limits
-from chat_db.store import filters, quoting
+from chat_db.store import quoting
 from chat_db.store.database import Database
 from chat_db.store.query import to_frame
 from chat_db.store.sqltext import Connection
@@ -46,8 +46,7 @@ def answer(folder: Path, query: str, format: str | None, limits: Limits, path: P
         frame = to_frame(select(connection, query).limit(most + 1))
         if format is None:
             _shortened(frame).write_ipc(path)
-            unknown = filters.unknown_values(connection, query) if frame.is_empty() else []
-            return unknown + provenance.stale_behind(connection, query, frame)
+            return provenance.of_answer(connection, query, frame)
         if len(frame) > most:
             raise ChatDbError(f"A download holds at most {most:,} rows, and this query has more. {ADVICE}")
         if format == "xlsx" and len(frame) * frame.width > limits.excel_cells:

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -81,8 +82,8 @@ class Uploads:
         named = [(path, stream) for path, stream in named if path.parts]
         upload = self.get(into) if into else None
         if upload:
-            there = [Path(each) for each in upload.files()]
-            named = [(_namesake(path, there), stream) for path, stream in named]
+            namesakes = _only_of_their_name(upload)
+            named = [(namesakes.get(str(path), path), stream) for path, stream in named]
         _check(named, upload)
         folder = upload.path if upload else self._new_folder()
         try:
@@ -120,8 +121,8 @@ class Uploads:
         report = sync.ingest(self._database, [upload.path], ReadOptions(**options))
         files, known = upload.files(), self._known(upload)
         if known and not any(is_metadata(Path(each).name) for each in files):
-            unread = {Path(each.address) for each in report.problems}
-            for each in (each for each in files if upload.path / each in unread - known):
+            unread = {Path(each.address) for each in report.problems} - known
+            for each in (each for each in files if upload.path / each in unread):
                 (upload.path / UNREAD / each).parent.mkdir(parents=True, exist_ok=True)
                 (upload.path / each).replace(upload.path / UNREAD / each)
         return report
@@ -157,10 +158,11 @@ def _inside(name: str) -> Path:
     return Path(*(sanitize_filename(part, "_", platform="auto") or "_" for part in typed))
 
 
-def _namesake(path: Path, there: list[Path]) -> Path:
+def _only_of_their_name(upload: Upload) -> dict[str, Path]:
     """A single file stands for the only one of its name, in whichever folder that lies."""
-    same = [each for each in there if each.name == str(path)]
-    return same[0] if len(same) == 1 else path
+    paths = list(map(Path, upload.files()))
+    counts = Counter(each.name for each in paths)
+    return {each.name: each for each in paths if counts[each.name] == 1}
 
 
 def _is_text(path: Path) -> bool:

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
+from typing import Any
 
 import polars as pl
 
@@ -27,6 +28,10 @@ class SavedStudy:
     due: str | None  # why it has to run; None if its result is current
     stored_due: str | None  # the same as of the last write, which is what SQL clients see
     fault: str | None  # why its inputs cannot even be looked at
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return json.loads(self.parameters)
 
     @property
     def failure(self) -> str | None:

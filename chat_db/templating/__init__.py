@@ -1,6 +1,5 @@
 """What the templates of the report and of the served pages share."""
 
-import json
 from datetime import UTC, datetime
 
 import jinja2
@@ -36,7 +35,7 @@ def moment(time: datetime | None) -> str:
 def asked(saved: SavedStudy) -> tuple[str, str | None]:
     """A study's title: its question, unless a scholar has named it. Then the question comes second."""
     try:
-        study = study_class(saved.kind).parse(json.loads(saved.parameters))
+        study = study_class(saved.kind).parse(saved.options)
     except ChatDbError:  # of another release
         return saved.name, None
     return (study.asked(), None) if is_default_name(saved.name, study) else (saved.name, study.asked())

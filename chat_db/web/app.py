@@ -40,10 +40,9 @@ PAGES = (
 
 
 def create_app(site: Site, key: str) -> Flask:
-    for ending, kind in ((".js", "text/javascript"), (".css", "text/css")):
-        mimetypes.add_type(
-            kind, ending
-        )  # Windows' registry may say otherwise, and a browser would refuse them
+    # Windows' registry may say otherwise, and a browser would refuse them.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     app = Flask(__name__)
     app.config |= {"MAX_FORM_MEMORY_SIZE": FORM_BYTES, "MAX_FORM_PARTS": Uploads.FILES + 10}
     app.extensions["chat-db"] = site

@@ -1,6 +1,5 @@
 """The search page. The hits are found once, and text is fetched only for the lines shown."""
 
-import json
 import re
 from functools import lru_cache
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import polars as pl
 from flask import Blueprint, render_template, request
 
-from chat_db.api import LEVELS, Api, Hits, identifier, literal
+from chat_db.api import LEVELS, Api, Hits, identifier, literal, with_plain_quotes
 from chat_db.errors import ChatDbError, did_you_mean
 from chat_db.web import stretch
 from chat_db.web.site import Pages, render_results, site
@@ -17,7 +16,6 @@ pages = Blueprint("search", __name__)
 
 LINES_A_PAGE = 50
 WIDTH = 7
-_MARKS = str.maketrans("״“”׳‘’", "\"\"\"'''")
 _NUMBER = r"-?[0-9]{1,15}(?:\.[0-9]{1,9})?"
 
 
@@ -27,12 +25,12 @@ def _find(warehouse: Api, stamp: object, term: str, **options: Any) -> Hits:
 
 
 def _folded(name: str) -> str:
-    return name.translate(_MARKS).replace("''", '"').casefold()
+    return with_plain_quotes(name).casefold()
 
 
 def _of_study(name: str | None) -> str | None:
     """The filter of a saved study."""
-    return name and json.loads(site().warehouse.saved_studies(name)[0].parameters).get("where")
+    return name and site().warehouse.saved_studies(name)[0].options.get("where")
 
 
 def _filter(labels: pl.DataFrame, label: str, value: str) -> str | None:
@@ -42,7 +40,12 @@ def _filter(labels: pl.DataFrame, label: str, value: str) -> str | None:
     if label not in labels.columns:
         raise ChatDbError(f"There is no label '{label}'. {did_you_mean(label, labels.columns)}")
     if not labels.schema[label].is_numeric():
-        known = labels[label].drop_nulls().unique().sort().to_list()
+        column = (
+            site()
+            .warehouse.query(f"select distinct {identifier(label)} from store.labels order by 1")
+            .to_series()
+        )
+        known = column.drop_nulls().to_list()
         typed = [value] if value in known else [each.strip() for each in value.split("|")]
         meant = [
             name
@@ -71,7 +74,9 @@ def concordance() -> str | tuple[str, int]:
     }
     warehouse = site().warehouse
     titles = warehouse.query("select work from works order by work")["work"].to_list()
-    labels = warehouse.query("select * exclude (document_id, ordinal, length, file) from store.labels")
+    labels = warehouse.query(
+        "select * exclude (document_id, ordinal, length, file) from store.labels limit 0"
+    )
     form = {"term": term, "levels": LEVELS, "titles": titles, "labels": labels.columns, **options}
     if not term:
         return render_template("concordance.html", **form)

@@ -34,21 +34,23 @@ def comes_from_elsewhere() -> bool:
     return request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin")
 
 
+def _opens_a_page() -> bool:
+    return request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document"
+
+
 def _check_origin() -> None:
     host = request.headers.get("Host", "")
     if not _LOOPBACK.fullmatch(host):
         abort(403, "This service answers only at 127.0.0.1 and localhost.")
-    follows_link = request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document"
     is_own = request.headers.get("Origin", f"http://{host}") == f"http://{host}"
-    if not is_own or (comes_from_elsewhere() and not follows_link):
+    if not is_own or (comes_from_elsewhere() and not _opens_a_page()):
         abort(403, "This service takes requests only from its own pages.")
 
 
 def install(app: Flask, key: str) -> None:
     """Any address takes `?key=`. A browser then keeps it in a cookie, and goes on without it in the address."""
-    cookie = (
-        f"chat-db-{of_text(key, 8)}"  # a host's cookies are shared by its ports, and so by its warehouses
-    )
+    # A host's cookies are shared by its ports, and so by its warehouses.
+    cookie = f"chat-db-{of_text(key, 8)}"
 
     def fits(given: str | None) -> bool:
         return compare_digest((given or "").encode(), key.encode())
@@ -58,8 +60,7 @@ def install(app: Flask, key: str) -> None:
         _check_origin()
         if not fits(request.args.get("key")) and not fits(request.cookies.get(cookie)):
             abort(403, NO_KEY)
-        is_opened = request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document"
-        return redirect(request.host_url[:-1] + here()) if "key" in request.args and is_opened else None
+        return redirect(request.host_url[:-1] + here()) if "key" in request.args and _opens_a_page() else None
 
     @app.after_request
     def add_headers(response: Response) -> Response:

@@ -1,6 +1,5 @@
 """The questions that can be asked, and a form for each."""
 
-import json
 from typing import Any
 
 from flask import Blueprint, abort, jsonify, render_template, request, url_for
@@ -32,11 +31,8 @@ def form(kind: str) -> str:
         name, saved = arguments.get("name"), [each.name for each in site().warehouse.saved_studies()]
         return _form(question, arguments.get("options", {}), name if name in saved else None, name=name)
     if "change" in given:
-        return _form(
-            question,
-            json.loads(site().warehouse.saved_studies(given["change"])[0].parameters),
-            given["change"],
-        )
+        (changed,) = site().warehouse.saved_studies(given["change"])
+        return _form(question, changed.options, changed.name)
     first = next((each for each in question.options if each.takes == "work" and "work" in given), None)
     return _form(question, {first.name: [given["work"]] if first.many else given["work"]} if first else {})
 

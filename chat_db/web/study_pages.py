@@ -2,7 +2,6 @@
 
 import base64
 import io
-import json
 import tempfile
 from functools import lru_cache
 from pathlib import Path
@@ -62,9 +61,8 @@ def study() -> str:
 @pages.post("/study/rerun")
 def rerun() -> Response:
     (saved,) = site().warehouse.saved_studies(request.form["name"])
-    options = json.loads(saved.parameters)
     return start(
-        asked(saved)[0], "study", url_for(".studies"), kind=saved.kind, options=options, name=saved.name
+        asked(saved)[0], "study", url_for(".studies"), kind=saved.kind, options=saved.options, name=saved.name
     )
 
 
