@@ -23,9 +23,15 @@ def clean(row: Row) -> Row:
                 f"Row {row.number} has '{cell}': an accent or its Hebrew was lost when the table was saved. "
                 "Type it again and save as 'CSV UTF-8' or .xlsx."
             )
-    if _NO_AUTHOR.fullmatch(cells.get("author", "")):
-        del cells["author"]
-    return Row(row.number, cells, row.columns)
+    return Row(row.number, without_unknown_author(cells), row.columns)
+
+
+def without_unknown_author(labels: dict[str, str]) -> dict[str, str]:
+    return {
+        name: value
+        for name, value in labels.items()
+        if not (name == "author" and _NO_AUTHOR.fullmatch(value))
+    }
 
 
 def folded(label: str) -> str:

@@ -11,6 +11,7 @@ from chat_db.errors import ChatDbError
 from chat_db.readers import bystanders
 from chat_db.readers.formats import refusal
 from chat_db.readers.grids import MissingColumnError
+from chat_db.readers.labelling import without_unknown_author
 from chat_db.readers.metadata import Metadata, is_metadata, overlaid, read_metadata
 from chat_db.readers.model import Listing, Problem, ReadOptions, SourceFile
 from chat_db.readers.names import some
@@ -35,6 +36,7 @@ def find(path: Path, options: ReadOptions, exclude: Path | None = None) -> Listi
         return listing
     tables = _tables(path, walk.files, listing)
 
+    given = without_unknown_author(tidied(options.labels))
     described: set[str] = set()
     works_from_names: set[str] = set()
     unlisted: dict[str, list[str]] = defaultdict(list)
@@ -48,7 +50,7 @@ def find(path: Path, options: ReadOptions, exclude: Path | None = None) -> Listi
             if refused := refusal(file.name):
                 raise ChatDbError(refused)
             cells = overlaid(filter(None, rows))
-            stated = tidied(options.labels) | {name: value for name, value in cells.items() if value}
+            stated = given | {name: value for name, value in cells.items() if value}
             named = labels_from_names(file, path, options, stated)
         except ChatDbError as error:
             listing.problems.append(Problem(address, str(error)))

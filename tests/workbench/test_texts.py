@@ -95,6 +95,13 @@ def test_an_upload_is_seen_added_replaced_and_refreshed(warehouse, client):
     assert rows(warehouse, "select documents from works where work = 'book'") == [(1,)]
 
 
+def test_an_author_typed_as_unknown_is_none(warehouse, client):
+    send(
+        client, client.post("/uploads", data=files(**{"new.txt": prose(1)})).location, {"author": " Unknown"}
+    )
+    assert rows(warehouse, "select author from works where work = 'new'") == [(None,)]
+
+
 def test_a_backup_reads_its_own_uploads(tmp_path):
     first = Warehouse(tmp_path / "first")
     first.create()
