@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import typer
 
-from chat_db.cli import app
+from chat_db.cli.commands import app
 from tests.support import chat_db, command, prose, write
 
 ROOT = Path(__file__).parents[1]

@@ -1,6 +1,7 @@
 """The half of the API that fills, corrects and queries the corpus."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +49,7 @@ class Texts:
         if dry_run:
             return preview.preview(self.database, [Path(path) for path in paths], given)
         report = sync.ingest(self.database, [Path(path) for path in paths], given, restore)
-        if report.changed and query.run(self.database, "select count(*) from store.studies").item():
+        if report.changed and self.query("select count(*) from store.studies").item():
             report.notes.append("Saved studies keep their earlier results until `chat-db refresh`.")
         return report
 
@@ -145,12 +146,20 @@ class Texts:
 
     def sql(self, statement: str) -> pl.DataFrame:
         """Runs SQL, and tells `progress` if it read stale results. It may also make tables and views of your own."""
-        self.catch_up()
-        frame = query.run(self.database, statement)
-        with self.database.read() as connection:
-            for warning in provenance.of_answer(connection, statement, frame):
-                self.database.progress.say(f"Warning: {warning}")
+        (frame,) = self._answer(statement, in_batches=False)
         return frame
+
+    def sql_batches(self, statement: str) -> Iterator[pl.DataFrame]:
+        """The rows of `sql` in one frame or more, for a result that is larger than the memory."""
+        return self._answer(statement, in_batches=True)
+
+    def _answer(self, statement: str, in_batches: bool) -> Iterator[pl.DataFrame]:
+        self.catch_up()
+        rows = provenance.Watched(query.run(self.database, statement, in_batches))
+        yield from rows
+        with self.database.read() as connection:
+            for warning in provenance.of_answer(connection, statement, rows.digest):
+                self.database.progress.say(f"Warning: {warning}")
 
     def query(self, statement: str, *parameters: object, seconds: float | None = None) -> pl.DataFrame:
         """Reads the warehouse as it is, with a parameter for each `?`. It is stopped after `seconds`."""

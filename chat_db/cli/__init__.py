@@ -6,8 +6,7 @@ import io
 import re
 import sys
 
-from chat_db.cli import corpus, demo, search, service, studies, training  # noqa: F401  (each adds its commands)
-from chat_db.cli.app import app
+from chat_db.cli import stopping
 from chat_db.errors import ChatDbError
 
 
@@ -19,9 +18,17 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     if any(re.search("[\udc80-\udcff]", argument) for argument in sys.argv):
         sys.exit("Error: This terminal does not pass Hebrew as UTF-8. Set LC_ALL=C.UTF-8 and try again.")
+    stopping.watch()
     try:
+        from chat_db.cli.commands import app
+
         app(prog_name="chat-db")
+    except (KeyboardInterrupt, SystemExit) as end:
+        if isinstance(end, SystemExit) and end.code != stopping.STATUS:  # which is what Typer makes of Ctrl-C
+            raise
     except ChatDbError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:
         sys.exit(f"Error: {error.strerror or error}" + (f": {error.filename}" if error.filename else ""))
+    gc.collect()  # Ctrl-C can strike as a `with` block ends, which then clears up only when it is collected
+    stopping.stop()

@@ -123,4 +123,4 @@ def sql(
 
     Example: chat-db sql "select work, words from works order by words desc"
     """
-    show_rows(open_warehouse(context).sql(sys.stdin.read() if query == "-" else query), format)
+    show_rows(open_warehouse(context).sql_batches(sys.stdin.read() if query == "-" else query), format)

@@ -48,9 +48,9 @@ def search(
     if hits.note:
         say(f"Note: {hits.note}", err=not is_table)
     if by:
-        show_rows(hits.counts(*by.split(",")), format)
+        show_rows([hits.counts(*by.split(","))], format)
     elif not is_table:
-        show_rows(hits.lines(hits.possible if possible else hits.places, width).select(LINE), format)
+        show_rows([hits.lines(hits.possible if possible else hits.places, width).select(LINE)], format)
     else:
         doubtful = "Possible hits, where an abbreviation may stand for it"
         for title, places in [

@@ -3,7 +3,7 @@
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from typing import TYPE_CHECKING
@@ -71,7 +71,9 @@ def _cell(value: object, digits: str) -> str:
     return "" if value is None else _CONTROL.sub(" ", str(value))
 
 
-def show_table(frame: "pl.DataFrame", title: str = "", rows: int | None = None, digits: str = ".3f") -> None:
+def show_table(
+    frame: "pl.DataFrame", title: str = "", rows: int | None = None, digits: str = ".3f", further: int = 0
+) -> None:
     table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for name, kind in frame.schema.items():
         table.add_column(Text(name), justify="right" if kind.is_numeric() else "left", overflow="fold")
@@ -83,19 +85,29 @@ def show_table(frame: "pl.DataFrame", title: str = "", rows: int | None = None, 
     with console.capture() as drawn:
         console.print(table)
     typer.echo("\n".join(line.rstrip() for line in drawn.get().splitlines()))
-    if rows is not None and len(frame) > rows:
-        say(f"... and {len(frame) - rows:,} more rows")
+    if further := further + len(frame) - table.row_count:
+        say(f"... and {further:,} more rows")
 
 
-def show_rows(frame: "pl.DataFrame", format: Format) -> None:
+def show_rows(frames: "Iterable[pl.DataFrame]", format: Format) -> None:
+    """Prints the batches of a result as they come."""
     from chat_db.outputs.text import flat, for_json
 
+    batches = iter(frames)
+    first = next(batches)
     if format == Format.json:
-        typer.echo(for_json(frame).write_json())
-    elif frame.width and format == Format.csv:
-        sys.stdout.write(flat(frame).write_csv())
-    elif frame.width:
-        show_table(frame, rows=TABLE_ROWS, digits=".6g")
+        sys.stdout.write(for_json(first).write_json()[:-1])
+        for frame in batches:
+            sys.stdout.write("," + for_json(frame).write_json()[1:-1])
+        typer.echo("]")
+    elif format == Format.csv:
+        sys.stdout.write(flat(first).write_csv() if first.width else "")
+        for frame in batches:
+            sys.stdout.write(flat(frame).write_csv(include_header=False))
+    else:
+        further = sum(map(len, batches))
+        if first.width:
+            show_table(first, rows=TABLE_ROWS, digits=".6g", further=further)
 
 
 def show_ingest(report: "IngestReport", rows: int | None = 40) -> None:

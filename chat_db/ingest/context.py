@@ -8,10 +8,12 @@ from chat_db.hebrew.context.features import Indexes, Text
 from chat_db.hebrew.corrections import Corrections
 from chat_db.ingest import overrules
 from chat_db.ingest.vocabulary import Vocabulary
+from chat_db.store import counts
 from chat_db.store.sqltext import Connection
 from chat_db.store.tables import incoming, overwrite
 
 BATCH_TOKENS = 3_000_000
+_CHANGED = "select document_id from incoming"
 _PLACE = ["document_id", "position"]
 
 
@@ -69,6 +71,7 @@ class Context:
             with incoming(self._connection, changed):
                 self._connection.execute("""
                     update store.tokens set form_id = wanted from incoming
-                    where tokens.document_id = incoming.document_id and tokens.position = incoming.position;
-                    delete from store.analyses where document_id in (select document_id from incoming)
+                    where tokens.document_id = incoming.document_id and tokens.position = incoming.position
                 """)
+                for table in ("store.analyses", *counts.TABLES):
+                    self._connection.execute(f"delete from {table} where document_id in ({_CHANGED})")

@@ -1,10 +1,7 @@
 """Reads and tokenises files in batches, on other threads than the one that writes."""
 
-import os
 import zlib
-from collections import deque
 from collections.abc import Generator, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
@@ -16,9 +13,9 @@ from chat_db.errors import ChatDbError
 from chat_db.hebrew.tokeniser import encode
 from chat_db.ingest.sources import MAX_DOCUMENTS, digest
 from chat_db.readers.model import Book, Problem, ReadOptions, SourceFile
+from chat_db.threads import ahead
 
 BATCH_BYTES = 12_000_000
-WORKERS = min(os.cpu_count() or 1, 3)
 SHINGLE = 5  # forms in a run of the sketch
 SKETCH_RATE = 128  # one run in so many is kept
 SKETCH_LEAST = 32  # and at least so many
@@ -132,14 +129,4 @@ def _grouped(jobs: list[Job]) -> Iterator[list[Job]]:
 
 def batches(jobs: list[Job]) -> Generator[Batch, None, None]:
     """The files in order. Only a few batches are in memory at a time."""
-    pool = ThreadPoolExecutor(WORKERS)
-    running: deque[Future[Batch]] = deque()
-    try:
-        for group in _grouped(jobs):
-            running.append(pool.submit(_prepare, group))
-            if len(running) > WORKERS:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+    return ahead(_prepare, zip(_grouped(jobs)))

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Collection
 from dataclasses import asdict, dataclass, field
+from functools import cache, partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import polars as pl
@@ -59,10 +60,15 @@ class Found:
 
     def add(self, listing: Listing, options: ReadOptions) -> None:
         self.files |= {file.address: (file, options) for file in listing.files}
-        self.problems += [problem for problem in listing.problems if problem not in self.problems]
-        self.notes += [note for note in listing.notes if note not in self.notes]
+        self.problems += listing.problems
+        self.notes += listing.notes
         self.passed_over |= listing.passed_over
-        self.passed_over = {each: why for each, why in self.passed_over.items() if each not in self.files}
+
+    def without_repeats(self) -> "Found":
+        passed_over = {each: why for each, why in self.passed_over.items() if each not in self.files}
+        return Found(
+            self.files, list(dict.fromkeys(self.problems)), list(dict.fromkeys(self.notes)), passed_over
+        )
 
 
 def find(roots: Roots, paths: list[Path], options: ReadOptions | None, warehouse: Path) -> Found:
@@ -70,22 +76,23 @@ def find(roots: Roots, paths: list[Path], options: ReadOptions | None, warehouse
 
     Without options a path keeps those that it, or the folder around it, was last ingested with.
     """
-    found = Found()
-    for path in sorted(set(paths)):
-        if options:
-            for inner in [root for root in roots if path in root.parents and roots[root] == ReadOptions()]:
-                del roots[inner]
-            roots[path] = options
-        elif path not in roots:
-            outer = max((root for root in roots if root in path.parents), default=None)
-            if outer:
-                everything = readers.find(outer, roots[outer], warehouse)
-                if files := [file for file in everything.files if is_under(file.address, path)]:
-                    problems = [each for each in everything.problems if is_under(each.address, path)]
-                    found.add(Listing(files, problems), roots[outer])
-                    continue
+    found, asked = Found(), set(paths)
+    listing = partial(readers.find, exclude=warehouse, above=readers.Above())
+    everything = cache(lambda root: listing(root, roots[root]))
+    if options:
+        for inner in [
+            root for root in roots if roots[root] == ReadOptions() and asked.intersection(root.parents)
+        ]:
+            del roots[inner]
+        roots |= dict.fromkeys(sorted(asked), options)
+    for path in sorted(asked - roots.keys()):
+        outer = next((each for each in path.parents if each in roots), None)
+        if outer and (files := [file for file in everything(outer).files if is_under(file.address, path)]):
+            problems = [each for each in everything(outer).problems if is_under(each.address, path)]
+            found.add(Listing(files, problems), roots[outer])
+        else:
             roots[path] = roots[outer] if outer else ReadOptions()
     for root in sorted(roots):  # a folder sorts before what is in it, so inner roots win
-        if any(is_under(str(root), path) for path in paths):
-            found.add(readers.find(root, roots[root], warehouse), roots[root])
-    return found
+        if root in asked or asked.intersection(root.parents):
+            found.add(listing(root, roots[root]), roots[root])
+    return found.without_repeats()

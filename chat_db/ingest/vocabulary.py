@@ -2,16 +2,18 @@
 
 import zlib
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import polars as pl
 
 from chat_db.hebrew.lexicon import Lexicon
 from chat_db.store import schema
 from chat_db.store.sqltext import Connection
 from chat_db.store.tables import append, overwrite
+from chat_db.threads import pool
 
 CHUNK = 110_000  # forms analysed at a time: enough to repay the fixed cost, and a bound on the memory
+_KEY = pl.concat_str("form", "read_as", separator="\t", ignore_nulls=True)
 
 
 def _digest(values: pl.Series) -> pl.Series:
@@ -51,10 +53,19 @@ class Vocabulary:
         self._connection = connection
         self._lexicon = lexicon
         self._known = connection.sql("select form, read_as, form_id from store.forms order by form_id").pl()
+        self._numbers = self._known.select(_KEY.alias("key"), "form_id")
         self._analysed = len(self._known)
         self.is_renewed = not is_current(connection, lexicon)
         if self.is_renewed:
-            for table in ("forms", "words", "readings", "analyses"):
+            for table in (
+                "forms",
+                "words",
+                "readings",
+                "analyses",
+                "distinct_words",
+                "word_counts",
+                "counted",
+            ):
                 connection.execute(f"delete from store.{table}")
             overwrite(connection, "store.affixes", lexicon.affixes())
             schema.set_setting(connection, "lexicon", lexicon.fingerprint)
@@ -67,18 +78,19 @@ class Vocabulary:
 
     def numbers(self, forms: pl.Series, read_as: pl.Series | None = None) -> pl.Series:
         """The number of each form; or, where `read_as` has a value, of that form analysed as this."""
-        keys = ["form", "read_as"]
         wanted = forms.to_frame("form").with_columns(read_as=pl.lit(read_as, pl.String))
-        is_plain = wanted["read_as"].has_nulls()
-        known = self._known if is_plain else self._known.drop_nulls("read_as")  # these are far fewer
-        found = wanted.join(known, on=keys, how="left", nulls_equal=True, maintain_order="left")
-        new = found.filter(pl.col("form_id").is_null()).select(keys).unique().sort(keys)
-        if new.is_empty():
-            return found["form_id"]
-        new = new.with_columns(form_id=pl.int_range(pl.len(), dtype=pl.Int32) + len(self._known))
-        self._known = pl.concat([self._known, new])
-        added = wanted.join(new, on=keys, how="left", nulls_equal=True, maintain_order="left")["form_id"]
-        return found["form_id"].fill_null(added)
+        keys = wanted.select(key=_KEY).with_row_index()
+        found = self._numbers.join(keys, on="key")  # which hashes the smaller side
+        numbers = np.full(len(forms), -1, np.int32)
+        numbers[found["index"].to_numpy()] = found["form_id"].to_numpy()
+        if (is_new := numbers < 0).any():
+            new = wanted.filter(is_new).with_columns(key=_KEY)
+            new = new.with_columns(form_id=pl.col("key").rank("dense").cast(pl.Int32) + len(self._known) - 1)
+            numbers[is_new] = new["form_id"].to_numpy()
+            new = new.unique("form_id").sort("form_id")
+            self._known = pl.concat([self._known, new.drop("key")])
+            self._numbers = pl.concat([self._numbers, new.select("key", "form_id")])
+        return pl.Series("form_id", numbers)
 
     def _analysed_rows(self, forms: pl.DataFrame) -> dict[str, pl.DataFrame]:
         """Their rows in each table."""
@@ -95,8 +107,8 @@ class Vocabulary:
 
     def finish(self, meanwhile: Callable[[], None]) -> None:
         """Analyses the new forms, on other threads than `meanwhile`, and then fills store.analyses."""
-        with ThreadPoolExecutor(2) as pool:
-            chunks = pool.map(self._analysed_rows, self._known.slice(self._analysed).iter_slices(CHUNK))
+        with pool() as workers:
+            chunks = workers.map(self._analysed_rows, self._known.slice(self._analysed).iter_slices(CHUNK))
             meanwhile()
             for tables in chunks:
                 for table, rows in tables.items():

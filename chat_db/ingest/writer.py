@@ -12,12 +12,13 @@ from chat_db.ingest.context import Context
 from chat_db.ingest.prepare import Prepared
 from chat_db.ingest.sources import Source
 from chat_db.ingest.vocabulary import Vocabulary
+from chat_db.store import counts
 from chat_db.store.sqltext import Connection
 from chat_db.store.tables import append, incoming
 
 BY_DOCUMENT = [
     f"store.{name}" for name in ("tokens", "texts", "expansions", "overrules", "analyses", "sections")
-]
+] + counts.TABLES
 # How a source remembers a document that was removed without its work: by what the file itself says of it
 SECTION_NAMES = """
     select source_id, document_id, concat('@', labels->>'work', '@', labels->>'witness', '@', passage) as work

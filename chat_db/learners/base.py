@@ -27,7 +27,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
     def _checked(self, X: ArrayLike, reset: bool) -> Any:
         tags = self.__sklearn_tags__().input_tags
         accepted = {"accept_sparse": tags.sparse and "csr", "ensure_non_negative": tags.positive_only}
-        return validate_data(self, X, reset=reset, dtype=np.float64, **accepted)
+        return validate_data(self, X, reset=reset, dtype=[np.float64, np.float32], **accepted)
 
     @abstractmethod
     def _scores(self, inputs: Any) -> np.ndarray: ...

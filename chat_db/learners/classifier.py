@@ -8,24 +8,22 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import FunctionTransformer, Normalizer, StandardScaler
-from sklearn.svm import LinearSVC
+from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils import Tags
 
 from chat_db.learners.base import Classifier, both_sides
 from chat_db.learners.delta import Delta
-from chat_db.learners.network import PrunedNetwork
-from chat_db.learners.preparation import Presence, Vocabulary
+from chat_db.learners.network import Network, pruned
+from chat_db.learners.preparation import Direction, Presence, Vocabulary
+from chat_db.learners.svm import SupportVectors
 from chat_db.learners.winnow import BalancedWinnow
 
 LEARNERS: dict[str, Callable[[int], Any]] = {  # from a seed
-    "svm": lambda seed: LinearSVC(
-        class_weight="balanced", fit_intercept=False, random_state=seed, max_iter=5000
-    ),
+    "svm": lambda _: SupportVectors(),
     "winnow": lambda seed: BalancedWinnow(random_state=seed),
     "bayes": lambda _: MultinomialNB(alpha=0.1, fit_prior=False),
     "delta": lambda _: Delta(),
-    "ann": lambda seed: PrunedNetwork(random_state=seed),
+    "ann": lambda seed: Network(random_state=seed),
 }
 TAKE_COUNTS = {"bayes", "ann"}  # the others take frequencies
 PRESENCE_MARGIN = 0.05  # the second paper drops the stems that nearly no text or nearly every text has
@@ -57,18 +55,15 @@ class SampleClassifier(Classifier):
         inputs, codes, lengths = self._of_like_length(sparse.csr_array(inputs), codes, lengths)
         steps: dict[str, Any] = {
             "vocabulary": Vocabulary(self.top, self.families, PRESENCE_MARGIN * (self.learner == "ann")),
-            "dense": FunctionTransformer(sparse.csr_array.toarray),
         }
         weighted = {}
         if self.learner == "ann":
-            steps["presence"] = Presence()
+            steps |= {"dense": FunctionTransformer(sparse.csr_array.toarray), "presence": Presence()}
         elif self.learner not in TAKE_COUNTS:
-            steps |= {"scaling": StandardScaler(), "direction": Normalizer()}
-            weighted["scaling__sample_weight"] = lengths / np.bincount(codes, lengths)[codes]
+            steps["direction"] = Direction()
+            weighted["direction__sample_weight"] = lengths / np.bincount(codes, lengths)[codes]
         learner = LEARNERS[self.learner](self.random_state)
-        # A constant's weighted variance may round to below 0, and is not used.
-        with np.errstate(invalid="ignore"):
-            self.pipeline_ = Pipeline([*steps.items(), ("learner", learner)]).fit(inputs, codes, **weighted)
+        self.pipeline_ = Pipeline([*steps.items(), ("learner", learner)]).fit(inputs, codes, **weighted)
         self.columns_ = self.pipeline_["vocabulary"].columns_
         if self.learner == "bayes":
             logs = learner.feature_log_prob_
@@ -76,6 +71,11 @@ class SampleClassifier(Classifier):
         else:
             self.weights_ = both_sides(learner.coef_)
         return self
+
+    def pruned(self, X: sparse.csr_array, y: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, Network]:
+        """Of a network, from the samples that it learned: the places in `columns_` that stay, and their network."""
+        inputs, labels, _ = self._of_like_length(X, np.searchsorted(self.classes_, y), lengths)
+        return pruned(self.pipeline_[-1], self.pipeline_[:-1].transform(inputs), self.classes_[labels])
 
     def _of_like_length(
         self, inputs: sparse.csr_array, y: np.ndarray, lengths: np.ndarray
@@ -88,6 +88,8 @@ class SampleClassifier(Classifier):
             count = max(round(lengths[rows].sum() / typical.max()), 2)
             middles = (lengths[rows].cumsum() - lengths[rows] / 2) / lengths[rows].sum()
             groups[rows] = rows[(middles * count).astype(int).clip(max=len(rows) - 1)]
+        if (groups == np.arange(len(y))).all():
+            return inputs, y, lengths
         firsts, groups = np.unique(groups, return_inverse=True)
         joined = np.bincount(groups, lengths)
         shares = np.ones(len(y)) if self.learner in TAKE_COUNTS else lengths / joined[groups]

@@ -1,5 +1,6 @@
 """The second paper's network. It gives few details of the Guterman-Boger method, so this is our reading."""
 
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -8,15 +9,17 @@ from scipy.special import expit
 from sklearn.utils.extmath import randomized_svd
 
 from chat_db.learners.base import Classifier
+from chat_db.threads import algebra_on_one_core
 
 BATCHES = 8  # in an epoch
+KEPT = 0.33  # of the inputs, in a pruned network; the paper kept 140 of 480
 RATES = (0.02, 0.2, 0.2, 0.2)  # for the inputs' weights, and for the three small groups of weights after them
 
 
 class Network(Classifier):
     """One hidden layer of sigmoid units and a sigmoid output per class, started from principal components.
 
-    It is trained by back-propagation with Adam. In each epoch a share of the inputs is hidden at random:
+    It is trained by back-propagation with Adam. In each step a share of the inputs is hidden at random:
     whether a stem turns up in one sample is much a matter of luck, and the network must not rely on it.
 
     Attributes:
@@ -58,7 +61,8 @@ class Network(Classifier):
         return self
 
     def _principal(self, inputs: np.ndarray, outputs: int) -> list[np.ndarray]:
-        _, spread, components = randomized_svd(inputs, min(self.hidden, *inputs.shape), random_state=0)
+        with algebra_on_one_core():
+            _, spread, components = randomized_svd(inputs, min(self.hidden, *inputs.shape), random_state=0)
         inner = np.zeros((inputs.shape[1], self.hidden))
         inner[:, : len(spread)] = components.T / np.maximum(spread / np.sqrt(len(inputs)), 0.1)
         return [inner, np.zeros(self.hidden), np.zeros((self.hidden, outputs)), np.zeros(outputs)]
@@ -66,34 +70,44 @@ class Network(Classifier):
     def _train(
         self, weights: list[np.ndarray], inputs: np.ndarray, targets: np.ndarray, importance: np.ndarray
     ) -> None:
+        """Changes the weights. A step is little arithmetic, so it is made of few calls: Adam sees one vector."""
         random = np.random.default_rng(self.random_state)
-        inner, inner_bias, outer, outer_bias = weights
-        means, squares = ([np.zeros_like(each) for each in weights] for _ in range(2))
-        step = 0
+        cuts = np.cumsum([each.size for each in weights])[:-1]
+        rates = np.repeat(np.array(RATES, np.float32), [each.size for each in weights])
+        vector = np.concatenate([each.T.ravel() for each in weights])
+        slope, mean, square = (np.zeros_like(vector) for _ in range(3))
+        (inner, inner_bias, outer, outer_bias), slopes = (
+            [part.reshape(each.T.shape) for part, each in zip(np.split(whole, cuts), weights, strict=True)]
+            for whole in (vector, slope)
+        )
+        bounds = np.linspace(0, len(inputs), min(BATCHES, len(inputs)) + 1).astype(int)
+        batches, sizes = [slice(*each) for each in pairwise(bounds)], np.diff(bounds)
+        largest, shares = sizes.max() * inputs.shape[1], np.repeat(1 / sizes, sizes).astype(np.float32)
+        # A batch's mask is a stretch of these, from a random place. To draw each anew took half the time.
+        masks = (random.random(2 * largest, np.float32) >= self.dropout) / np.float32(1 - self.dropout)
+        step, ones = 0, np.ones(sizes.max(), np.float32)
         for epoch in range(self.epochs):
-            thinned = inputs * (random.random(inputs.shape, np.float32) >= self.dropout) / (1 - self.dropout)
-            for rows in np.array_split(random.permutation(len(inputs)), min(BATCHES, len(inputs))):
-                batch = thinned[rows]
-                units = expit(batch @ inner + inner_bias)
-                error = (
-                    (expit(units @ outer + outer_bias) - targets[rows]) * importance[rows, None] / len(rows)
-                )
-                back = error @ outer.T * units * (1 - units)
-                slopes = [
-                    batch.T @ back + self.decay * inner,
-                    back.sum(axis=0),
-                    units.T @ error,
-                    error.sum(axis=0),
-                ]
+            order = random.permutation(len(inputs))
+            wanted, costs = targets[order], (importance[order] * shares)[:, None]
+            for rows, start in zip(
+                batches, random.integers(largest, size=len(batches)).tolist(), strict=True
+            ):
+                batch = inputs.take(order[rows], axis=0)
+                batch *= masks[start : start + batch.size].reshape(batch.shape)
+                units = expit(batch.dot(inner.T) + inner_bias)
+                error = (expit(units.dot(outer.T) + outer_bias) - wanted[rows]) * costs[rows]
+                back = error.dot(outer) * units * (1 - units)
+                np.add(back.T.dot(batch), self.decay * inner, out=slopes[0])
+                ones[: len(back)].dot(back, out=slopes[1])
+                error.T.dot(units, out=slopes[2])
+                ones[: len(back)].dot(error, out=slopes[3])
                 step += 1
-                for own, slope, mean, square, rate in zip(
-                    weights, slopes, means, squares, RATES, strict=True
-                ):
-                    mean += 0.1 * (slope - mean)
-                    square += 0.001 * (slope**2 - square)
-                    own -= (
-                        rate * (1 - epoch / self.epochs) * mean / (np.sqrt(square / (1 - 0.999**step)) + 1e-8)
-                    )
+                mean += 0.1 * (slope - mean)
+                square += 0.001 * (slope * slope - square)
+                pace = (1 - epoch / self.epochs) * (1 - 0.999**step) ** 0.5
+                vector -= pace * rates * mean / (np.sqrt(square) + 1e-9)
+        for own, trained in zip(weights, (inner, inner_bias, outer, outer_bias), strict=True):
+            own[:] = trained.T
 
     def _units(self, inputs: np.ndarray) -> np.ndarray:
         return expit((inputs - self.mean_) @ self.inner_ + self.inner_bias_)
@@ -102,25 +116,11 @@ class Network(Classifier):
         return self._units(inputs) @ self.outer_ + self.outer_bias_
 
 
-class PrunedNetwork(Classifier):
-    """A network of all inputs, which decides, and its copy retrained on the most relevant ones alone.
+def pruned(full: Network, inputs: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, Network]:
+    """The most relevant inputs of a trained network, and its copy retrained on those alone.
 
-    The pruned network shows how few inputs carry the label. The paper kept 140 of 480.
+    It shows how few inputs carry the label.
     """
-
-    def __init__(self, keep: float = 0.33, random_state: int = 0) -> None:
-        self.keep = keep
-        self.random_state = random_state
-
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        inputs, codes = self._validated(X, y)
-        self.full_ = full = Network(random_state=self.random_state).fit(inputs, codes)
-        self.coef_ = full.coef_
-        self.kept_ = np.argsort(-full.relevance_, kind="stable")[: max(1, int(self.keep * inputs.shape[1]))]
-        start = [full.inner_[self.kept_], full.inner_bias_, full.outer_, full.outer_bias_]
-        self.pruned_ = Network(epochs=60, random_state=self.random_state)
-        self.pruned_.fit(inputs[:, self.kept_], codes, start)
-        return self
-
-    def _scores(self, inputs: np.ndarray) -> np.ndarray:
-        return self.full_.scores(inputs)
+    kept = np.argsort(-full.relevance_, kind="stable")[: max(1, int(KEPT * inputs.shape[1]))]
+    start = [full.inner_[kept], full.inner_bias_, full.outer_, full.outer_bias_]
+    return kept, Network(epochs=60, random_state=full.random_state).fit(inputs[:, kept], y, start)

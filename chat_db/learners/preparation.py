@@ -4,6 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
@@ -45,6 +46,37 @@ class Vocabulary(SelectorMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.target_tags.required = True
+        return tags
+
+
+class Direction(TransformerMixin, BaseEstimator):
+    """A sample's z-scores, scaled to a length of 1: StandardScaler and Normalizer, in fewer passes over the data."""
+
+    def fit(self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None) -> Self:
+        inputs = sparse.csr_array(validate_data(self, X, accept_sparse="csr", dtype=np.float64))
+        weights = np.ones(inputs.shape[0]) if sample_weight is None else np.asarray(sample_weight, float)
+        if weights.shape != inputs.shape[:1] or not weights.any():
+            raise ValueError("Each sample needs a weight, and not all may be zero.")
+        self.mean_, squares = (weights @ each / weights.sum() for each in (inputs, inputs.power(2)))
+        variance = squares - self.mean_**2
+        self.scale_ = np.sqrt(
+            np.where(variance > 1e-12 * squares, variance, 1)
+        )  # less is a constant's rounding
+        return self
+
+    def transform(self, X: ArrayLike) -> np.ndarray:
+        check_is_fitted(self)
+        inputs = sparse.csr_array(validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False))
+        scores = inputs.astype(np.float32).toarray()
+        scores -= self.mean_.astype(np.float32)
+        scores /= self.scale_.astype(np.float32)
+        lengths = np.sqrt(np.vecdot(scores, scores))[:, None]
+        scores /= np.where(lengths > 0, lengths, 1)
+        return scores
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse, tags.transformer_tags.preserves_dtype = True, ["float32"]
         return tags
 
 

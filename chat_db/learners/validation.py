@@ -1,7 +1,7 @@
 """Cross-validation in which nothing is learned from the fold that is tested, not its calibration either."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import combinations
 from typing import Generic, Protocol, TypeVar
 
@@ -10,6 +10,8 @@ from scipy import sparse
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, softmax
 from sklearn.model_selection import GroupShuffleSplit, PredefinedSplit, StratifiedGroupKFold
+
+from chat_db.threads import ahead, algebra_on_one_core
 
 FOLDS = 5
 NEVER_TESTED = -1  # as PredefinedSplit has it
@@ -46,6 +48,11 @@ def assign_folds(y: np.ndarray, groups: np.ndarray, seed: int, test_share: float
     return folds
 
 
+def side_by_side(fit: Callable[[np.ndarray], M], folds: Iterable[np.ndarray]) -> list[M]:
+    with algebra_on_one_core():
+        return list(ahead(fit, zip(folds)))
+
+
 class Calibration:
     """Temperature scaling at even prior odds: probabilities as sharp as some held-out scores and their truth allow."""
 
@@ -71,16 +78,25 @@ class Calibration:
 class CrossValidation(Generic[M]):
     """`fit` learns a model from the rows that it is given. Classes are numbered from 0.
 
+    `each` maps it over the folds: `side_by_side` for a slow one.
+
     Attributes:
         models: One for each of `splits`.
         scores: Each sample's, under the model that did not see it; NaN where it was never tested.
     """
 
-    def __init__(self, fit: Callable[..., M], X: sparse.csr_array, y: np.ndarray, folds: np.ndarray) -> None:
-        self._fit, self._X, self.y, self.folds = fit, X, y, folds
+    def __init__(
+        self,
+        fit: Callable[..., M],
+        X: sparse.csr_array,
+        y: np.ndarray,
+        folds: np.ndarray,
+        each: Callable = map,
+    ) -> None:
+        self._fit, self._X, self.y, self.folds, self.each = fit, X, y, folds, each
         self.tested = np.flatnonzero(folds != NEVER_TESTED)
         self.splits = list(PredefinedSplit(folds).split())
-        self.models = [fit(train) for train, _ in self.splits]
+        self.models = list(each(fit, [train for train, _ in self.splits]))
         self.scores = np.full((len(y), y.max() + 1), np.nan)
         for model, (_, test) in zip(self.models, self.splits, strict=True):
             self.scores[test] = self._scores(model, test)
@@ -99,13 +115,12 @@ class CrossValidation(Generic[M]):
     def probabilities(self) -> np.ndarray:
         """Of the held-out samples. A fold is calibrated on the others, under models that saw neither it nor them."""
         inner = {fold: np.full_like(self.scores, np.nan) for fold in np.unique(self.folds[self.tested])}
-        for pair in combinations(inner, 2):
-            train = np.flatnonzero(~np.isin(self.folds, pair))
-            if len(set(self.y[train])) > 1:
-                model = self._fit(train)
-                for outer, other in (pair, pair[::-1]):
-                    if len(rows := np.flatnonzero((self.folds == other) & np.isin(self.y, model.classes_))):
-                        inner[outer][rows] = self._scores(model, rows)
+        pairs = {pair: np.flatnonzero(~np.isin(self.folds, pair)) for pair in combinations(inner, 2)}
+        pairs = {pair: train for pair, train in pairs.items() if len(set(self.y[train])) > 1}
+        for pair, model in zip(pairs, self.each(self._fit, pairs.values()), strict=True):
+            for outer, other in (pair, pair[::-1]):
+                if len(rows := np.flatnonzero((self.folds == other) & np.isin(self.y, model.classes_))):
+                    inner[outer][rows] = self._scores(model, rows)
         result = np.full_like(self.scores, np.nan)
         for fold, scores in inner.items():
             if (scored := ~np.isnan(scores[:, 0])).any():

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import duckdb
@@ -13,17 +14,18 @@ from chat_db.files import file_name
 from chat_db.outputs import formats, provenance, targets
 from chat_db.store import freshness, quoting, schema
 from chat_db.store.database import Database
-from chat_db.store.query import to_frame, without_last_semicolon
+from chat_db.store.query import to_frames, without_last_semicolon
 from chat_db.store.relations import result_tables
 from chat_db.store.sqltext import Connection, identifier
 
 
 @dataclass(frozen=True)
 class Content:
-    name: str  # for a file that is not given one
+    """A study's results."""
+
+    name: str
     tables: dict[str, pl.DataFrame]
     about: provenance.About
-    is_study: bool = False
 
 
 @dataclass(frozen=True)
@@ -40,15 +42,16 @@ def export(
     if path:
         targets.require_free(database, [path], force)  # before a long query, not after
     with database.read() as connection:
-        if source in freshness.names(connection):
-            content = of_study(connection, source)
-        else:
-            content = _of_query(connection, source)
-    path = path or Path(file_name(content.name, formats.ENDINGS[format]))
-    write = _one_file if format in ("xlsx", "docx", "tei") else _files
-    rows = write(database, content, path, format, force)
+        content = of_study(connection, source) if source in freshness.names(connection) else None
+        name, query = (source, "") if content else _as_query(connection, source)
+        path = path or Path(file_name(name, formats.ENDINGS[format]))
+        if not content:
+            rows, about = _streamed(database, connection, name, query, path, format, force)
+    if content:
+        write = _one_file if format in ("xlsx", "docx", "tei") else _files
+        rows, about = write(database, content, path, format, force), content.about
     files = pl.DataFrame(rows, schema={"file": pl.String, "table": pl.String, "rows": pl.Int64}, orient="row")
-    return Export(files, provenance.warnings(content.about))
+    return Export(files, provenance.warnings(about))
 
 
 def of_study(connection: Connection, name: str) -> Content:
@@ -64,12 +67,11 @@ def of_study(connection: Connection, name: str) -> Content:
         for table in result_tables()
     }
     filled = {table: frame for table, frame in tables.items() if len(frame)}
-    return Content(
-        name, filled, provenance.describe(connection, f"study {name}", [study.run_id]), is_study=True
-    )
+    return Content(name, filled, provenance.describe(connection, f"study {name}", [study.run_id]))
 
 
-def _of_query(connection: Connection, source: str) -> Content:
+def _as_query(connection: Connection, source: str) -> tuple[str, str]:
+    """With a name for it."""
     present = schema.present(connection)
     name, query = "query", source
     if source.lower() in present:
@@ -82,12 +84,36 @@ def _of_query(connection: Connection, source: str) -> Content:
             source, [*freshness.names(connection), *(each for each in present if "." not in each)]
         )
         raise ChatDbError(f"'{source}' is no study, table, view or query that reads. {hint}")
+    return name, query
+
+
+def _streamed(
+    database: Database, connection: Connection, name: str, query: str, path: Path, format: str, force: bool
+) -> tuple[list[tuple], provenance.About]:
+    """Writes a query's rows as they come."""
+    beside = [] if format == "xlsx" else [_about_file(path)]
     try:
-        frame = to_frame(select(connection, query))
+        frames = provenance.Watched(to_frames(select(connection, query)))
+        about = cache(
+            lambda: provenance.describe(
+                connection, query, provenance.runs_behind(connection, query, frames.digest)
+            )
+        )
+        with targets.writing(database, [path, *beside], force) as (draft, *others):
+            rows = formats.write(name, frames, about, draft, format)
+            for each in others:
+                _write_about(about(), each)
     except duckdb.Error as error:
         raise ChatDbError(quoting.explained(error, query)) from error
-    about = provenance.describe(connection, query, provenance.runs_behind(connection, query, frame))
-    return Content(name, {name: frame}, about)
+    return [(str(path), name, rows), *((str(each), None, None) for each in beside)], about()
+
+
+def _about_file(path: Path) -> Path:
+    return path.with_name(f"{path.name}.about.json")
+
+
+def _write_about(about: provenance.About, path: Path) -> None:
+    path.write_text(json.dumps(about, ensure_ascii=False, indent=2) + "\n", encoding="utf-8")
 
 
 def select(connection: Connection, query: str) -> duckdb.DuckDBPyRelation:
@@ -109,7 +135,7 @@ def write_whole(content: Content, path: Path, format: str) -> list[tuple[str, in
     from chat_db.outputs import apparatus, word, workbook
     from chat_db.studies.core import synopses
 
-    synopsis = synopses.of(content.tables) if content.is_study else None
+    synopsis = synopses.of(content.tables)
     shown = [("synopsis", synopsis.frame.n_unique(["section", "place"]))] if synopsis else []
     if format == "xlsx":
         workbook.write(content.tables, content.about, path, synopsis)
@@ -135,19 +161,17 @@ def _files(database: Database, content: Content, path: Path, format: str, force:
     """A file for each table, and one that tells of them."""
 
     def place(table: str) -> Path:
-        return path.with_name(f"{path.stem}.{table}.{formats.ENDINGS[format]}") if content.is_study else path
+        return path.with_name(f"{path.stem}.{table}.{formats.ENDINGS[format]}")
 
-    about = path.with_name(f"{path.name}.about.json")
+    about = _about_file(path)
     paths = [place(table) for table in content.tables]
     # An earlier export under this name may have had more tables, which would pass for part of this one.
     leftovers = [place(table) for table in result_tables() if place(table) not in paths]
     targets.require_free(database, leftovers, force)
     with targets.writing(database, [*paths, about], force) as drafts:
         for (table, frame), draft in zip(content.tables.items(), drafts, strict=False):
-            formats.write(table, frame, content.about, draft, format)
-        drafts[-1].write_text(
-            json.dumps(content.about, ensure_ascii=False, indent=2) + "\n", encoding="utf-8"
-        )
+            formats.write(table, [frame], lambda: content.about, draft, format)
+        _write_about(content.about, drafts[-1])
     for leftover in leftovers:
         leftover.unlink(missing_ok=True)
     written = [(str(place(table)), table, len(frame)) for table, frame in content.tables.items()]

@@ -1,7 +1,8 @@
 """The formats that tables are exported in."""
 
-import io
 import json
+from collections.abc import Callable, Iterable
+from itertools import chain
 from pathlib import Path
 
 import polars as pl
@@ -34,24 +35,49 @@ def choose(path: Path | None, format: str | None) -> str:
     return chosen
 
 
-def write(name: str, frame: pl.DataFrame, about: About, path: Path, format: str) -> None:
-    """Writes one table. A workbook and a Parquet file hold `about` themselves."""
+def write(
+    name: str, frames: Iterable[pl.DataFrame], about: Callable[[], About], path: Path, format: str
+) -> int:
+    """Writes one table from its batches, and gives the number of rows.
+
+    A workbook and a Parquet file hold `about` themselves. It is asked for after the last batch.
+    """
     if format == "xlsx":
         from chat_db.outputs import workbook
 
-        workbook.write({name: frame}, about, path)
-    elif format == "csv":
-        _guarded(flat(frame)).write_csv(path, include_bom=True, line_terminator="\r\n")
-    elif format == "plain-csv":
-        flat(frame).write_csv(path)
-    elif format == "parquet":
-        content = io.BytesIO()  # polars reports a full disk as a malformed file
-        frame.write_parquet(content, metadata={"chat-db": json.dumps(about, ensure_ascii=False)})
-        path.write_bytes(content.getbuffer())
-    elif format == "jsonl":
-        for_json(frame).write_ndjson(path)
-    else:
+        whole = workbook.gathered(frames)
+        workbook.write({name: whole}, about(), path)
+        return len(whole)
+    if format == "parquet":
+        return _write_parquet(frames, about, path)
+    if format not in ("csv", "plain-csv", "jsonl"):
         raise ChatDbError(f"A table cannot be written as {format}. Choose xlsx, csv, parquet or jsonl.")
+    rows = 0
+    with path.open("wb") as file:
+        for number, frame in enumerate(frames):
+            rows, is_first = rows + len(frame), number == 0
+            if format == "jsonl":
+                for_json(frame).write_ndjson(file)
+            elif format == "csv":
+                _guarded(flat(frame)).write_csv(
+                    file, include_bom=is_first, include_header=is_first, line_terminator="\r\n"
+                )
+            else:
+                flat(frame).write_csv(file, include_header=is_first)
+    return rows
+
+
+def _write_parquet(frames: Iterable[pl.DataFrame], about: Callable[[], About], path: Path) -> int:
+    from pyarrow.parquet import ParquetWriter
+
+    tables, rows = (frame.to_arrow() for frame in frames), 0
+    first = next(tables)
+    with path.open("wb") as file, ParquetWriter(file, first.schema, compression="zstd") as writer:
+        for table in chain([first], tables):
+            writer.write_table(table)
+            rows += len(table)
+        writer.add_key_value_metadata({"chat-db": json.dumps(about(), ensure_ascii=False)})
+    return rows
 
 
 def _guarded(frame: pl.DataFrame) -> pl.DataFrame:

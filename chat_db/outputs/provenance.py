@@ -3,6 +3,7 @@
 import json
 import platform
 import re
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import Any
@@ -14,6 +15,28 @@ from chat_db.store.inputs import Inputs
 from chat_db.store.sqltext import Connection
 
 About = dict[str, Any]
+
+
+class Watched:
+    """Frames that are read once. Afterwards `digest` tells as much of their runs as all of them would."""
+
+    def __init__(self, frames: Iterable[pl.DataFrame]) -> None:
+        self._frames = frames
+        self._telling: list[pl.DataFrame] = []
+
+    def __iter__(self) -> Iterator[pl.DataFrame]:
+        for frame in self._frames:
+            named = [
+                each for each in frame if each.name in ("run_id", "study") and not each.dtype.is_nested()
+            ]
+            self._telling.append(
+                pl.DataFrame(named).unique() if named else frame.head(0 if self._telling else 1)
+            )
+            yield frame
+
+    @property
+    def digest(self) -> pl.DataFrame:
+        return pl.concat(self._telling)
 
 
 def describe(connection: Connection, source: str, run_ids: list[int]) -> About:

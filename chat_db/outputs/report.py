@@ -85,7 +85,8 @@ class Section:
             path = Path(folder, "download")
             if table and not isinstance(table, Synopsis):
                 name = f"{table.title} {name}"
-                formats.write(table.title, table.frame, content.about | {"table": table.title}, path, format)
+                about = content.about | {"table": table.title}
+                formats.write(table.title, [table.frame], lambda: about, path, format)
             else:
                 export.write_whole(content, path, format)
             name = f"STALE {name}" if self.saved.due else name

@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, time
 from decimal import Decimal
 from itertools import groupby
@@ -52,15 +52,24 @@ def write(
         raise error.args[0] from error
 
 
+def gathered(frames: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    """The batches of a table as one, which is refused as soon as it is too large for a sheet."""
+    whole = None
+    for frame in frames:
+        batch = _checked(flat(frame), 0 if whole is None else len(whole))
+        whole = batch if whole is None else whole.vstack(batch, in_place=True)
+    return pl.DataFrame() if whole is None else whole
+
+
 def _sheet_name(name: str) -> str:
     plain = " ".join(re.sub(r"[\[\]:*?/\\'\x00-\x1f]", " ", name).split())[:31]
     return "table" if plain.lower() in ("", "about", "history") else plain
 
 
-def _checked(frame: pl.DataFrame) -> pl.DataFrame:
+def _checked(frame: pl.DataFrame, earlier_rows: int = 0) -> pl.DataFrame:
     """Excel would cut off what does not fit, without a word."""
     other = "Export it as Parquet or JSON Lines, or select less."
-    if len(frame) > MAX_ROWS or frame.width > MAX_COLUMNS:
+    if earlier_rows + len(frame) > MAX_ROWS or frame.width > MAX_COLUMNS:
         raise ChatDbError(
             f"An Excel sheet holds {MAX_ROWS:,} rows of {MAX_COLUMNS:,} columns, and this is more. {other}"
         )

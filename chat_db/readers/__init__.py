@@ -1,7 +1,7 @@
 """Files to documents: `find` lists and labels them, `load` gets their bytes, `read` their text."""
 
 from chat_db.readers.formats import read
-from chat_db.readers.listing import find
+from chat_db.readers.listing import Above, find
 from chat_db.readers.storage import load
 
-__all__ = ["find", "load", "read"]
+__all__ = ["Above", "find", "load", "read"]

@@ -5,6 +5,7 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 
 from chat_db.errors import ChatDbError
@@ -20,7 +21,29 @@ from chat_db.readers.versions import choose_versions
 from chat_db.readers.walking import Walk, on_disk
 
 
-def find(path: Path, options: ReadOptions, exclude: Path | None = None) -> Listing:
+class Above:
+    """The tables in the folders above some paths. Each is read once, however many of the paths it governs."""
+
+    def __init__(self) -> None:
+        self.files = cache(_metadata_files)
+        self._table = cache(lambda folder: read_metadata(self.files(folder)))
+
+    def table(self, folder: Path) -> Metadata:
+        table = self._table(folder)
+        table.forget_uses()
+        return table
+
+
+def _metadata_files(folder: Path) -> tuple[SourceFile, ...]:
+    with suppress(OSError):
+        names = sorted(filter(is_metadata, os.listdir(folder)))  # noqa: PTH208
+        return tuple(on_disk(folder / name, (folder / name).stat()) for name in names)
+    return ()
+
+
+def find(
+    path: Path, options: ReadOptions, exclude: Path | None = None, above: Above | None = None
+) -> Listing:
     """The files in a file, folder or archive. `exclude` is a folder to pass over if it lies inside."""
     path = Path(os.path.abspath(path.expanduser()))  # noqa: PTH100 (a link keeps its own name)
     if is_metadata(path.name) and path.is_file():
@@ -34,7 +57,7 @@ def find(path: Path, options: ReadOptions, exclude: Path | None = None) -> Listi
         texts = bystanders.pass_over(texts, listing)
     if not walk.files and walk.problems:
         return listing
-    tables = _tables(path, walk.files, listing)
+    tables = _tables(path, walk.files, listing, above or Above())
 
     given = without_unknown_author(tidied(options.labels))
     described: set[str] = set()
@@ -75,13 +98,12 @@ def find(path: Path, options: ReadOptions, exclude: Path | None = None) -> Listi
     return listing
 
 
-def _tables(path: Path, files: list[SourceFile], listing: Listing) -> dict[str, Metadata | None]:
+def _tables(
+    path: Path, files: list[SourceFile], listing: Listing, above: Above
+) -> dict[str, Metadata | None]:
     """The tables above and under a path by their folder, outermost first. An unreadable one is None."""
     by_folder: dict[Path, list[SourceFile]] = defaultdict(list)
-    for folder in path.parents:
-        with suppress(OSError):
-            for name in sorted(filter(is_metadata, os.listdir(folder))):  # noqa: PTH208
-                by_folder[folder].append(on_disk(folder / name, (folder / name).stat()))
+    by_folder |= {folder: list(above.files(folder)) for folder in path.parents if above.files(folder)}
     for file in files:
         if is_metadata(file.name):
             by_folder[Path(file.address).parent].append(file)
@@ -91,7 +113,9 @@ def _tables(path: Path, files: list[SourceFile], listing: Listing) -> dict[str, 
         prefix = str(folder).rstrip(os.sep) + os.sep
         address = by_folder[folder][0].address
         try:
-            tables[prefix] = read_metadata(by_folder[folder])
+            tables[prefix] = (
+                above.table(folder) if folder in path.parents else read_metadata(by_folder[folder])
+            )
         except ChatDbError as error:
             if isinstance(error, MissingColumnError) and folder in own_folder.parents:
                 listing.notes.append(f"{address}, in a folder above, has no 'file' column and is not used.")
@@ -107,15 +131,12 @@ def _report(table: Metadata, path: Path, unlisted: list[str], listing: Listing) 
     names = [Path(address).relative_to(folder).as_posix() for address in unlisted]
     is_above = folder in path.parents
     if table.used or not is_above:
-        listing.notes += table.notes
+        listing.notes += table.notes + table.repeats
     if names and (table.used or not is_above or folder == path.parent):
         listing.notes.append(f"{table.address} has no row for {some(names)}, and gives no labels there.")
     refused = [*(problem.address for problem in listing.problems), *listing.passed_over]
-    for row in table.unused():
-        name = row.cells.get("file")
-        target = Path(os.path.normpath(folder / (name or "")))
-        if is_above and path not in target.parents:
-            continue
+    for row in table.unused(under=path if is_above else None):
+        name, target = row.cells.get("file"), table.target(row)
         if any(target.is_relative_to(address) for address in refused if address != table.address):
             continue
         if name:

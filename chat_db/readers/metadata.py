@@ -1,9 +1,13 @@
 """A folder's metadata table: which labels it gives to which file."""
 
+import os
 import posixpath
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from chat_db.errors import ChatDbError
@@ -30,6 +34,10 @@ class Metadata:
     rows: dict[str, list[Row]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     used: set[int] = field(default_factory=set)
+    repeats: list[str] = field(default_factory=list)  # a note on each file that has met the same row twice
+
+    def forget_uses(self) -> None:
+        self.used, self.repeats = set(), []
 
     def labels(self, relative: str) -> dict[str, str] | None:
         """The labels of the file at this path from the table, or None if no row names it. Empty cells are empty labels.
@@ -59,12 +67,24 @@ class Metadata:
         if any(each != labels[0] for each in labels):
             raise ChatDbError(f"Rows {numbers} of {self.address} give it different labels. Keep one row.")
         if len(rows) > 1 and is_new:
-            self.notes.append(f"{self.address}: rows {numbers} say the same of {path}.")
+            self.repeats.append(f"{self.address}: rows {numbers} say the same of {path}.")
         return dict.fromkeys(rows[0].columns, "") | labels[0]
 
-    def unused(self) -> list[Row]:
-        rows = (row for rows in self.rows.values() for row in rows if row.number not in self.used)
-        return sorted(rows, key=lambda row: row.number)
+    def target(self, row: Row) -> Path:
+        return Path(os.path.normpath(Path(self.address).parent / (row.cells.get("file") or "")))
+
+    @cached_property
+    def _by_folder(self) -> dict[Path, list[Row]]:
+        found = defaultdict(list)
+        for row in chain.from_iterable(self.rows.values()):
+            for folder in self.target(row).parents:
+                found[folder].append(row)
+        return found
+
+    def unused(self, under: Path | None = None) -> list[Row]:
+        """All that have met no file, or those that name one under a path."""
+        rows = self._by_folder.get(under, []) if under else chain.from_iterable(self.rows.values())
+        return sorted((row for row in rows if row.number not in self.used), key=lambda row: row.number)
 
 
 def overlaid(rows: Iterable[dict[str, str]]) -> dict[str, str]:
@@ -75,7 +95,7 @@ def overlaid(rows: Iterable[dict[str, str]]) -> dict[str, str]:
     return labels
 
 
-def read_metadata(files: list[SourceFile]) -> Metadata:
+def read_metadata(files: Sequence[SourceFile]) -> Metadata:
     """The table of a folder. If it has two, they must agree."""
     first, *others = (_rows(file) for file in files)
     if any([row.cells for row in other] != [row.cells for row in first] for other in others):

@@ -56,7 +56,7 @@ def answer(folder: Path, query: str, format: str | None, limits: Limits, path: P
             )
         about = provenance.describe(connection, query, provenance.runs_behind(connection, query, frame))
     path.touch()  # the query has ended in time
-    formats.write("query", frame, about, path, format)
+    formats.write("query", [frame], lambda: about, path, format)
     return provenance.warnings(about)
 
 

@@ -8,19 +8,21 @@ import os
 import re
 import shutil
 import tempfile
+import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
+from weakref import WeakSet
 
 import duckdb
 from filelock import FileLock, Timeout
 
 from chat_db.errors import ChatDbError
 from chat_db.progress import Progress
-from chat_db.store import freshness, schema
+from chat_db.store import counts, freshness, schema, spare
 from chat_db.store.sqltext import Connection, literal
 
 T = TypeVar("T")
@@ -28,6 +30,8 @@ T = TypeVar("T")
 BRIEF_WAIT = 5.0  # seconds, for another program to let go of the file
 QUEUE_WAIT = 1800.0  # seconds, for another chat-db command to end its write
 STORAGE = "v1.2.0"  # a layout that DuckDB 1.4 clients open, with all views and macros
+_CONNECTIONS: WeakSet[Connection] = WeakSet()
+_LISTING = threading.Lock()
 
 
 def _memory(path: Path) -> str:
@@ -59,7 +63,28 @@ def attach(path: Path, *, read_only: bool) -> Connection:
     except BaseException:
         connection.close()
         raise
+    with _LISTING:
+        _CONNECTIONS.add(connection)
     return connection
+
+
+def interrupt_queries() -> None:
+    """Ends all that this process is running. It may be called from any thread."""
+    with _LISTING:
+        for connection in _CONNECTIONS:
+            with suppress(duckdb.ConnectionException):  # it is closed
+                connection.interrupt()
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """DuckDB turns Ctrl-C into an ordinary error, which would pass for the fault of a study."""
+    try:
+        yield
+    except RuntimeError as error:
+        if str(error) == "Query interrupted":
+            raise KeyboardInterrupt from None
+        raise
 
 
 def _patiently(action: Callable[[], T], is_busy: Callable[[Exception], bool], longer: float = 0) -> T:
@@ -90,6 +115,7 @@ class Database:
         self._drafts = self.path.with_name(".draft")
         self._draft = self._drafts / "chat.duckdb"
         self._merged_wal = self._drafts / "merged.wal"
+        self._spare = self.path.with_name(".spare")
         self._lock = FileLock(self.path.with_name(".lock"))
 
     def require(self) -> None:
@@ -112,13 +138,13 @@ class Database:
         if self._merged_wal.exists():
             with self.exclusive():  # a write is ending, or was killed with a scholar's log in its hands
                 pass
-        with self._open() as connection:
+        with _interruptible(), self._open() as connection:
             if schema.is_current(connection):
                 yield connection
                 return
         with self.write():  # brings the schema up to this release
             pass
-        with self._open() as connection:
+        with _interruptible(), self._open() as connection:
             yield connection
 
     @contextmanager
@@ -154,7 +180,7 @@ class Database:
 
         Do not call `read` inside the block: closing a file drops this process's lock on it.
         """
-        with self.exclusive(), ExitStack() as old_file:
+        with _interruptible(), self.exclusive(), ExitStack() as old_file:
             try:
                 self._drafts.mkdir()
                 if self.path.exists():
@@ -162,6 +188,7 @@ class Database:
                 with attach(self._draft, read_only=False) as connection:
                     schema.upgrade(connection)
                     yield connection
+                    counts.complete(connection)
                     freshness.record(connection)
                     connection.execute("checkpoint chat")
                 self._publish(old_file)
@@ -190,8 +217,8 @@ class Database:
         """
         schema.is_current(old_file.enter_context(self._open()))
         source = old_file.enter_context(self.path.open("rb"))
-        with self._draft.open("wb") as target:
-            shutil.copyfileobj(source, target, 1 << 22)
+        spare.take(self._spare, self._draft, self.path)
+        spare.copy(source, self._draft)
         if self._wal.exists():
             shutil.copyfile(self._wal, self._draft.with_name("chat.duckdb.wal"))
 
@@ -200,6 +227,7 @@ class Database:
             os.fsync(draft.fileno())
         if self.path.exists():
             shutil.copymode(self.path, self._draft)
+            spare.keep(self.path, self._spare)
         if os.name == "nt":  # Windows replaces no file that is open, even by us
             old_file.close()
         if self._wal.exists():  # it is in the draft, and must not be replayed on it again

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import duckdb
@@ -14,6 +14,7 @@ from chat_db.store import quoting, schema
 from chat_db.store.database import Database
 from chat_db.store.sqltext import Connection, cause
 
+BATCH_ROWS = 32_768
 _NATIVE = {"boolean", "varchar", "date", "time", "timestamp", "float", "double", "decimal", "enum"}
 
 
@@ -42,16 +43,22 @@ def _readable(column: str, kind: DuckDBPyType) -> str:
     return f"case when contains({column}::varchar, 'infinity') then {refusal} else {value} end"
 
 
-def to_frame(relation: duckdb.DuckDBPyRelation) -> pl.DataFrame:
-    """The rows as a frame. Sums come as whole numbers, and types that polars lacks as text."""
-    if not relation.columns:
-        return pl.DataFrame()
-    columns = ", ".join(f"{_readable(f'#{i + 1}', kind)} as c{i}" for i, kind in enumerate(relation.types))
-    frame = relation.project(columns).pl()
-    for index in (i for i, kind in enumerate(relation.types) if kind.id == "hugeint"):
-        whole = frame[f"c{index}"].cast(pl.Int64, strict=False)
-        if whole.null_count() == frame[f"c{index}"].null_count():
-            frame = frame.with_columns(whole)
+def _projected(relation: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
+    return relation.project(
+        ", ".join(f"{_readable(f'#{i + 1}', kind)} as c{i}" for i, kind in enumerate(relation.types))
+    )
+
+
+def _whole_sums(relation: duckdb.DuckDBPyRelation, frame: pl.DataFrame) -> list[str]:
+    """The columns of 128 bits whose values need only 64."""
+    sums = (frame[f"c{index}"] for index, kind in enumerate(relation.types) if kind.id == "hugeint")
+    return [each.name for each in sums if each.cast(pl.Int64, strict=False).null_count() == each.null_count()]
+
+
+def _named(relation: duckdb.DuckDBPyRelation, frame: pl.DataFrame, sums: list[str]) -> pl.DataFrame:
+    if not set(sums) <= set(_whole_sums(relation, frame)):
+        raise ChatDbError("A whole number far down the rows has over 18 digits. Cast its column to varchar.")
+    frame = frame.with_columns(frame[name].cast(pl.Int64) for name in sums)
     names: list[str] = []
     for name in relation.columns:
         while name in names:
@@ -59,6 +66,32 @@ def to_frame(relation: duckdb.DuckDBPyRelation) -> pl.DataFrame:
         names.append(name)
     frame.columns = names
     return frame
+
+
+def to_frame(relation: duckdb.DuckDBPyRelation | None) -> pl.DataFrame:
+    """The rows as a frame. Sums come as whole numbers, and types that polars lacks as text."""
+    if relation is None or not relation.columns:
+        return pl.DataFrame()
+    frame = _projected(relation).pl()
+    return _named(relation, frame, _whole_sums(relation, frame))
+
+
+def to_frames(relation: duckdb.DuckDBPyRelation | None) -> Iterator[pl.DataFrame]:
+    """The same in one batch or more, as they are computed. The connection is busy until the last."""
+    if relation is None or not relation.columns:
+        yield pl.DataFrame()
+        return
+    sums = None
+    with _projected(relation).to_arrow_reader(BATCH_ROWS) as reader:
+        try:
+            for frame in map(pl.DataFrame, reader):
+                sums = _whole_sums(relation, frame) if sums is None else sums
+                yield _named(relation, frame, sums)
+        except OSError as error:  # as Arrow passes on the query's own
+            raise duckdb.Error(str(error)) from error
+        if sums is None:
+            empty = pl.DataFrame(reader.schema.empty_table())
+            yield _named(relation, empty, _whole_sums(relation, empty))
 
 
 def without_last_semicolon(query: str) -> str:
@@ -69,11 +102,6 @@ def without_last_semicolon(query: str) -> str:
             break
         text = text[:place]
     return text.decode()
-
-
-def _execute(connection: Connection, query: str) -> pl.DataFrame:
-    relation = connection.sql(without_last_semicolon(query))
-    return pl.DataFrame() if relation is None else to_frame(relation)
 
 
 def read(database: Database, query: str, parameters: Sequence[object], seconds: float | None) -> pl.DataFrame:
@@ -100,27 +128,29 @@ def limited(
         timer.cancel()
 
 
-def run(database: Database, query: str) -> pl.DataFrame:
-    """The result of the last statement."""
+def run(database: Database, query: str, in_batches: bool = False) -> Iterator[pl.DataFrame]:
+    """The result of the last statement: one frame, or if it only reads perhaps several."""
     try:
         if not duckdb.extract_statements(query):
             raise ChatDbError('The query is empty. Try: chat-db sql "from works"')
         try:
             with database.read() as connection:
-                return _execute(connection, query)
+                relation = connection.sql(without_last_semicolon(query))
+                yield from to_frames(relation) if in_batches else [to_frame(relation)]
+            return
         except duckdb.Error as error:
             if "read-only mode" not in str(error):
                 raise
         with database.write() as connection:
             before = _own_state(connection, query)
-            result = _execute(connection, query)
+            result = to_frame(connection.sql(without_last_semicolon(query)))
             connection.execute("use chat")
             if _own_state(connection, query) != before:
                 raise ChatDbError(
                     "That would change chat-db's own tables or views, so nothing was changed. Use `remove` for "
                     "works, metadata.csv for labels and the correction files for words, or make a table of your own."
                 )
-            return result
+        yield result
     except duckdb.Error as error:
         raise ChatDbError(quoting.explained(error, query)) from error
 

@@ -1,17 +1,16 @@
--- One row per document and feature of a family (see occurrences).
+-- One row per document and feature of a family (see occurrences). Words and their pairs come from stored counts.
 -- @feature The feature.
 -- @count How often it occurs in the document.
 -- @frequency Its count over the number of places at which it could occur.
 create macro frequencies(family, n := 2) as table
-    with counted as (
-        select
-            document_id,
-            feature,
-            count(*) as count,
-            count(*) / sum(count(*)) over (partition by document_id, pool) as frequency
-        from occurrences(family, n := n)
-        group by document_id, pool, feature
-    )
-
-    select * from counted
-    where feature is not null;
+    select * from word_frequencies
+    where family = 'words'
+    union all
+    select * from function_word_frequencies
+    where family = 'function-words'
+    union all
+    select * from store.pair_frequencies
+    where family = 'word-ngrams' and n = 2
+    union all
+    select * from store.recount(family, n := n)
+    where family not in ('words', 'function-words') and not (family = 'word-ngrams' and n = 2);

@@ -10,15 +10,6 @@ create macro collocations(term, width := 3, in_work := null) as table
         where not possible and not editorial
     ),
 
-    totals as (
-        select
-            word,
-            count(*) as count
-        from words
-        where in_work is null or document_id in (select own.document_id from documents_of(in_work) as own)
-        group by word
-    ),
-
     spans as (
         select
             *,
@@ -26,19 +17,38 @@ create macro collocations(term, width := 3, in_work := null) as table
         from node
     ),
 
+    found as (  -- `distinct` keeps DuckDB from looking up the words of all tokens first
+        select distinct spans.*, tokens.form_id
+        from spans
+        inner join store.tokens as tokens on spans.document_id = tokens.document_id and spans.position = tokens.position
+        where not tokens.editorial
+    ),
+
     near as (
         select
-            words.word,
+            known.word_id,
+            known.word,
             count(*) as count,
             count(distinct labels.work) as works,
-            any_value(spans.note) as note
-        from words
-        inner join spans on words.document_id = spans.document_id and words.position = spans.position
-        inner join store.labels as labels on words.document_id = labels.document_id
+            any_value(found.note) as note
+        from found
+        inner join store.words as words on found.form_id = words.form_id
+        inner join store.distinct_words as known on words.word = known.word
+        inner join store.labels as labels on found.document_id = labels.document_id
         where
-            2048 * words.position::bigint + case when words.part > 1 then words.part else 0 end
-            not between spans.first_address and spans.end_address - 1
-        group by words.word
+            2048 * found.position::bigint + case when words.part > 1 then words.part else 0 end
+            not between found.first_address and found.end_address - 1
+        group by known.word_id, known.word
+    ),
+
+    totals as (  -- as a list, DuckDB expects the neighbours to be few, and hashes them and not the counts
+        select word_id, sum(word_count)::bigint as count
+        from store.word_counts
+        where
+            word_count > 0
+            and word_id in (select unnest(list(near.word_id)) from near)
+            and (in_work is null or document_id in (select own.document_id from documents_of(in_work) as own))
+        group by word_id
     )
 
     select
@@ -49,5 +59,5 @@ create macro collocations(term, width := 3, in_work := null) as table
         near.works,
         near.note
     from near
-    inner join totals on near.word = totals.word
+    inner join totals on near.word_id = totals.word_id
     order by log_dice desc, collocate asc;

@@ -10,19 +10,25 @@ create macro concordance(term, level := 'word', width := 6, prefixes := false) a
     around as (
         select *, unnest(range(position - width, last_position + width + 1))::integer as place
         from places
+    ),
+
+    found as (  -- `distinct` keeps DuckDB from looking up the forms of all tokens first
+        select distinct around.*, tokens.form_id
+        from around
+        inner join store.tokens as tokens on around.document_id = tokens.document_id and around.place = tokens.position
     )
 
     select
-        around.document_id,
+        document_id,
         work,
         witness,
         passage,
-        around.position,
-        coalesce(string_agg(form, ' ' order by place) filter (where place < around.position), '') as before,
-        string_agg(form, ' ' order by place) filter (where place between around.position and last_position) as hit,
+        position,
+        coalesce(string_agg(form, ' ' order by place) filter (where place < position), '') as before,
+        string_agg(form, ' ' order by place) filter (where place between position and last_position) as hit,
         coalesce(string_agg(form, ' ' order by place) filter (where place > last_position), '') as after,
         note
-    from around
-    inner join tokens on around.document_id = tokens.document_id and around.place = tokens.position
-    group by around.document_id, work, witness, passage, ordinal, around.position, last_position, note
-    order by work, witness, ordinal, around.position, last_position;
+    from found
+    inner join store.forms as forms on found.form_id = forms.form_id
+    group by document_id, work, witness, passage, ordinal, position, last_position, note
+    order by work, witness, ordinal, position, last_position;

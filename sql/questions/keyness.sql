@@ -47,14 +47,22 @@ create macro keyness(label, target, reference := null, family := 'words') as tab
         where names is not null
     ),
 
+    found as (
+        select document_id, feature, count from word_frequencies
+        where family = 'words'
+        union all
+        select document_id, feature, 1 as count from occurrences(family)
+        where family <> 'words'
+    ),
+
     counts as (
         select
             found.feature,
-            count(*) filter (where sides.is_target) as a,
-            count(*) filter (where not sides.is_target) as b,
+            sum(found.count * sides.is_target::integer)::bigint as a,
+            sum(found.count * (not sides.is_target)::integer)::bigint as b,
             count(distinct sides.work) filter (where sides.is_target) as target_works,
             count(distinct sides.work) filter (where not sides.is_target) as reference_works
-        from occurrences(family) as found
+        from found
         inner join sides on found.document_id = sides.document_id
         group by found.feature
     ),

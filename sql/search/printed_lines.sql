@@ -18,6 +18,13 @@ create macro printed_lines(places, width := 6) as table
         from spans
     ),
 
+    tokens as (
+        from
+            store.span_characters(
+                (select list((0, document_id, position - width - 1, last_position + width)) from spans)
+            )
+    ),
+
     lines as (  -- a bracket or quotation mark stays with the word that it touches
         select
             around.document_id,
@@ -39,8 +46,7 @@ create macro printed_lines(places, width := 6) as table
                 '' order by place
             ) as line
         from around
-        inner join token_characters((select list(distinct document_id) from spans)) as tokens
-            on around.document_id = tokens.document_id and around.place = tokens.position
+        inner join tokens on around.document_id = tokens.document_id and around.place = tokens.position
         group by all
     )
 

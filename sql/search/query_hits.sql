@@ -14,6 +14,13 @@ create macro store.query_hits(query, level, prefixes, any_spelling, in_work, amo
         from store.query_steps((select list(words) from words), level, prefixes)
     ),
 
+    searched as materialized (  -- noqa: ST03
+        select document_id from store.sections
+        where
+            (in_work is null or document_id in (select own.document_id from documents_of(in_work) as own))
+            and (among::varchar = 'all' or document_id in (select unnest(try_cast(among as bigint[]))))
+    ),
+
     counts as (
         select form_id, count(*) as tokens from store.query_scope(in_work, among)
         where form_id in (select steps.form_id from steps)

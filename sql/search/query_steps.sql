@@ -60,13 +60,24 @@ create macro store.query_steps(query_words, level, prefixes) as table
         where level = 'pattern'
     ),
 
+    fixed as (  -- the letters that no spelling changes
+        select distinct '%' || regexp_replace(translate(skeleton, 'כמנפצ%', ''), '.', '\0%', 'g') as letters
+        from paths
+    ),
+
+    likely as (  -- a skeleton is slow to make, so only these words get one
+        select vocabulary.*, translate(text, 'ךםןףץוי"''', 'כמנפצ') as skeleton
+        from vocabulary
+        semi join fixed on vocabulary.text like fixed.letters
+    ),
+
     near as (
         select
             paths.*,
             vocabulary.* exclude (remove),
             greatest(paths.remove, vocabulary.remove) as least_remove,
             vocabulary.text[length(particles.letters) + 1:] as base
-        from (select *, translate(text, 'ךםןףץוי"''', 'כמנפצ') as skeleton from vocabulary) as vocabulary
+        from likely as vocabulary
         inner join paths on vocabulary.skeleton like paths.skeleton
         inner join store.particles as particles
             on

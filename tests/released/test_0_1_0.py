@@ -12,7 +12,7 @@ import pytest
 from typer.testing import CliRunner
 
 from chat_db import Warehouse
-from chat_db.cli import app
+from chat_db.cli.commands import app
 from chat_db.outputs import charts
 from tests.support import prose, write
 

@@ -5,7 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from chat_db import Warehouse
-from chat_db.cli import app
+from chat_db.cli.commands import app
 from chat_db.outputs import charts
 from tests.service import corpus
 from tests.workbench.serving import client_of

@@ -17,7 +17,7 @@ from tests.support import chat_db, command, other_program, prose, works, write
 # its work on the warehouse. Steps are the calls and returns in chat-db's own store and ingest code.
 KILLER = """
 import gc, os, signal, sys
-import chat_db.api, chat_db.cli, chat_db.ingest.sync, chat_db.service.publishing, chat_db.studies.unmask.run
+import chat_db.api, chat_db.cli.commands, chat_db.ingest.sync, chat_db.service.publishing, chat_db.studies.unmask.run
 import chat_db.outputs.charts, sqlglot
 chat_db.outputs.charts.pictures = lambda *_: {}
 WATCHED = tuple(os.path.join("chat_db", name) for name in

@@ -33,7 +33,7 @@ MACROS = {
     "store.query_paths": f"({WORDS}, 'word')",
     "store.query_steps": f"({WORDS}, 'word', true)",
     "store.query_hits": "('לא', 'form', false, true, 'one', 'all')",
-    "store.query_scope": "('one', 'all')",
+    "store.query_scope": "('one', 'all', step := 'documents')",
     "store.known_name": "('a', 'work', ['a'])",
     "store.documents_named": "('one')",
     "keyness": "('witness', 'a')",
@@ -41,6 +41,8 @@ MACROS = {
     "shared_passages": "('one', 'one@1..', min_words := 2)",
     "documents_of": "('one@..1')",
     "sample_spans": "(100, step := 30)",
+    "store.span_characters": "((select list((0, document_id, 30, 40)) from documents))",
+    "store.recount": "('stems')",
     "token_characters": "((select list(document_id) from documents))",
     "study_frequencies": "('compare', 'masked-pairs')",
     "parallels_of": "('one')",
@@ -70,7 +72,7 @@ def test_every_relation_and_column_has_a_comment(small, texts):
 
 
 def test_lineage_is_found_through_views_and_macros():
-    assert relations.inputs("word_frequencies") == ["frequencies"]
+    assert relations.inputs("stem_frequencies") == ["frequencies"]
     assert relations.inputs("tokens") == ["store.forms", "store.tokens"]
     order = [each.name for each in relations.build_order()]
     assert (

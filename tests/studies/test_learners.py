@@ -8,6 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.base import BaseEstimator
+from sklearn.preprocessing import StandardScaler, normalize
+from sklearn.svm import LinearSVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from chat_db import learners
@@ -15,7 +17,9 @@ from chat_db.learners import validation
 from chat_db.learners.accuracy import accuracies
 from chat_db.learners.base import Classifier
 from chat_db.learners.classifier import LEARNERS, TAKE_COUNTS, SampleClassifier
-from chat_db.learners.network import PrunedNetwork
+from chat_db.learners.network import Network, pruned
+from chat_db.learners.preparation import Direction
+from chat_db.learners.svm import SupportVectors
 from chat_db.learners.triangle import BalancedVote
 from chat_db.learners.unmasking import Side, blocks, unmask
 from chat_db.learners.variants import headwords
@@ -60,10 +64,27 @@ def test_the_network_keeps_the_relevant_inputs_with_their_class():
     y = np.arange(400) % 2
     chance = np.full((400, 30), 0.5)
     chance[:, 4], chance[:, 9] = 0.1 + 0.8 * y, 0.9 - 0.8 * y
-    network = PrunedNetwork().fit((random.random(chance.shape) < chance) * 1.0, y)
-    assert (len(network.kept_), set(network.kept_[:2])) == (9, {4, 9})
-    assert network.full_.relevance_.sum() == pytest.approx(1)
+    inputs = (random.random(chance.shape) < chance) * 1.0
+    network = Network().fit(inputs, y)
+    kept, small = pruned(network, inputs, y)
+    assert (len(kept), set(kept[:2])) == (9, {4, 9})
+    assert small.score(inputs[:, kept], y) > 0.85
+    assert network.relevance_.sum() == pytest.approx(1)
     assert network.coef_[:, [4, 9]].argmax(axis=0).tolist() == [1, 0]
+
+
+@pytest.mark.parametrize("sizes", [[70, 8], [60, 5, 20, 9], [300, 200, 40]])
+def test_the_machine_and_its_scaling_are_those_of_scikit_learn(sizes):
+    random = np.random.default_rng(0)
+    y = np.repeat(np.arange(len(sizes)), sizes)
+    X = np.vstack([drawn(random.lognormal(0, 0.1, 120), size, random) for size in sizes]) / 500
+    X[:, 7], weights = 0.1, random.uniform(1, 3, len(y))
+    ours = Direction().fit(sparse.csr_array(X), sample_weight=weights).transform(X)
+    with np.errstate(invalid="ignore"):
+        theirs = normalize(StandardScaler().fit(X, sample_weight=weights).transform(X))
+    assert ours == pytest.approx(theirs, abs=1e-5)
+    machine = LinearSVC(class_weight="balanced", fit_intercept=False, tol=1e-8, max_iter=10**5).fit(theirs, y)
+    assert SupportVectors().fit(ours, y).coef_ == pytest.approx(machine.coef_, abs=0.01)
 
 
 @pytest.mark.parametrize("learner", LEARNERS)

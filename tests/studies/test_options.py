@@ -8,7 +8,7 @@ import pytest
 import typer
 
 from chat_db import ChatDbError, Warehouse
-from chat_db.cli import app
+from chat_db.cli.commands import app
 from chat_db.studies import KINDS, study_class
 from tests.support import ROOT, Release, rows, write
 

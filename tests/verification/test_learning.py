@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from chat_db.cli import app
+from chat_db.cli.commands import app
 from chat_db.errors import ChatDbError
 from chat_db.learners.verifier import background, residuals, spread, trials
 from chat_db.learners.verifier.calibration import Calibration, Trial, fit, shares

@@ -4,7 +4,7 @@ import pytest
 from scipy.special import logit
 from typer.testing import CliRunner
 
-from chat_db.cli import app
+from chat_db.cli.commands import app
 from chat_db.errors import ChatDbError
 from chat_db.learners.verifier.comparison import EVIDENCE, SPREADS
 from chat_db.outputs.charts import render

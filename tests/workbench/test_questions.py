@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 from werkzeug.datastructures import MultiDict
 
 from chat_db import ChatDbError
-from chat_db.cli import app
+from chat_db.cli.commands import app
 from chat_db.outputs import charts, lettering
 from chat_db.store import quoting
 from chat_db.studies import KINDS, study_class

@@ -10,7 +10,7 @@ import polars as pl
 
 from chat_db.errors import ChatDbError
 from chat_db.learners.classifier import TAKE_COUNTS, SampleClassifier
-from chat_db.learners.validation import CrossValidation, assign_folds
+from chat_db.learners.validation import CrossValidation, assign_folds, side_by_side
 from chat_db.store.sqltext import identifier, literal
 from chat_db.studies.authorship import stretches
 from chat_db.studies.classify import Classify, open_set
@@ -32,6 +32,8 @@ def run(study: Classify, corpus: Corpus, findings: Findings) -> None:
     _check_classes(study, matrix.samples.drop_nulls("label"))
     inputs = matrix.counts if study.learner in TAKE_COUNTS else matrix.frequencies
 
+    each = side_by_side if study.learner == "svm" else map  # the others hold Python's lock
+
     def fit(rows: np.ndarray) -> SampleClassifier:
         model = SampleClassifier(study.learner, study.top, matrix.families, study.seed)
         return model.fit(main.X[rows], main.y[rows], main.lengths[rows])
@@ -40,7 +42,7 @@ def run(study: Classify, corpus: Corpus, findings: Findings) -> None:
         protocol = holdout.protocol(experiment.known, study.label, hold_out)
         test_share = int(study.split[-2:]) / 100 if study.split else None
         folds = assign_folds(main.y, protocol.groups, study.seed, test_share)
-        experiment.validate(fit, folds, protocol.groups, study.seed)
+        experiment.validate(fit, folds, protocol.groups, study.seed, each)
         return protocol
 
     main, random = (Experiment(study.learner, matrix.samples, inputs, findings) for _ in range(2))
@@ -110,7 +112,9 @@ def _add_figures(study: Classify, main: Experiment, fit: Callable[[np.ndarray], 
         scores = main.validation.scores
         if 2 < len(main.classes) <= MAX_OWN_PAIR_MODELS:
             fit_pair = partial(lambda own, rows: fit(rows[own[rows]]), np.isin(main.y, pair))
-            scores = CrossValidation(fit_pair, main.X, main.y, main.validation.folds).scores
+            scores = CrossValidation(
+                fit_pair, main.X, main.y, main.validation.folds, main.validation.each
+            ).scores
         main.add_pair(", ".join(study.features), list(pair), scores)
     if len(main.classes) > MAX_OWN_PAIR_MODELS:
         main.findings.note("With this many classes, the pairs are read from the one model of all classes.")
@@ -119,23 +123,24 @@ def _add_figures(study: Classify, main: Experiment, fit: Callable[[np.ndarray], 
 def _add_networks(main: Experiment, final: SampleClassifier, features: pl.DataFrame) -> None:
     """What the second paper reports: the errors with all inputs and pruned, and the inputs that stay."""
     wrong: dict[tuple[str, str], list[bool]] = defaultdict(list)
-    for model, parts in zip(main.validation.models, main.validation.splits, strict=True):
-        for name, rows in zip(("train_error", "error"), parts, strict=True):
-            inputs, both = model.pipeline_[:-1].transform(main.X[rows]), model.pipeline_[-1]
-            wrong[name, "full network"] += list(both.predict(inputs) != main.y[rows])
-            wrong[name, "pruned network"] += list(both.pruned_.predict(inputs[:, both.kept_]) != main.y[rows])
-    both, findings = final.pipeline_[-1], main.findings
+    for model, (train, test) in zip(main.validation.models, main.validation.splits, strict=True):
+        kept, small = model.pruned(main.X[train], main.y[train], main.lengths[train])
+        for name, rows in (("train_error", train), ("error", test)):
+            inputs = model.pipeline_[:-1].transform(main.X[rows])
+            wrong[name, "full network"] += list(model.predict(main.X[rows]) != main.y[rows])
+            wrong[name, "pruned network"] += list(small.predict(inputs[:, kept]) != main.y[rows])
+    (kept, small), findings = final.pruned(main.X, main.y, main.lengths), main.findings
     for key, errors in wrong.items():
         findings.measure(*key, sum(errors) / len(errors))
     findings.measure("inputs", "full network", len(features))
-    findings.measure("inputs", "pruned network", len(both.kept_))
+    findings.measure("inputs", "pruned network", len(kept))
     findings.say(
         f"The network of all {len(features)} inputs errs on {np.mean(wrong['error', 'full network']):.1%} of the "
-        f"held-out samples, and the one pruned to {len(both.kept_)} on {np.mean(wrong['error', 'pruned network']):.1%}."
+        f"held-out samples, and the one pruned to {len(kept)} on {np.mean(wrong['error', 'pruned network']):.1%}."
     )
-    favours = pl.Series(main.classes).gather(both.pruned_.coef_.argmax(axis=0))
-    weight = both.pruned_.relevance_
-    findings.add("feature_weights", features[both.kept_], model=main.model, weight=weight, favours=favours)
+    favours = pl.Series(main.classes).gather(small.coef_.argmax(axis=0))
+    weight = small.relevance_
+    findings.add("feature_weights", features[kept], model=main.model, weight=weight, favours=favours)
 
 
 def _documents(study: Classify, corpus: Corpus) -> pl.DataFrame:

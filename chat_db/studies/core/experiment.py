@@ -28,7 +28,9 @@ class Experiment:
         self.lengths = self.known["length"].to_numpy()
         self.chance = 1 / len(self.classes)
 
-    def validate(self, fit: Callable, folds: np.ndarray, groups: np.ndarray, seed: int) -> None:
+    def validate(
+        self, fit: Callable, folds: np.ndarray, groups: np.ndarray, seed: int, each: Callable = map
+    ) -> None:
         """Refuses a class that some fold would have to test without having learned it, or that none tests."""
         for number, name in enumerate(self.classes):
             if len(np.unique(folds[self.y == number])) < 2:
@@ -36,7 +38,7 @@ class Experiment:
                     f"The class '{name}' cannot be parted into texts to learn from and texts to test on: all its "
                     "samples must stay together. Add another text of it, or leave it out with --where."
                 )
-        self.validation = found = CrossValidation(fit, self.X, self.y, folds)
+        self.validation = found = CrossValidation(fit, self.X, self.y, folds, each)
         self.truth, self.guess = self.y[found.tested], found.scores[found.tested].argmax(axis=1)
         self._groups, self._seed = groups[found.tested], seed
         self.count_only(self.classes)
