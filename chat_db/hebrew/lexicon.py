@@ -26,12 +26,15 @@ class Lexicon:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes whenever the corrections, the lists, the weights or the rules do."""
-        said = [
-            sorted(each.items()) if isinstance(each, dict) else each
-            for each in vars(self.corrections).values()
-        ]
-        return digests.of_text(repr(said) + digests.of_code("hebrew"))
+        """Changes whenever the corrections, the lists, the weights or the rules do.
+
+        It has three parts: of what the reading of abbreviations in context depends on, of what the analysis of a
+        form does, and of the corrections for single places.
+        """
+        said, code = self.corrections, digests.of_code("hebrew")
+        tables = [sorted(each.items()) for each in vars(said).values() if isinstance(each, dict)]
+        parts = [(code, sorted(said.abbreviations.items())), (code, tables), said.overrules]
+        return "-".join(digests.of_text(repr(each)) for each in parts)
 
     def affixes(self) -> pl.DataFrame:
         """One row per affix that is counted: `feature`, `kind`, `letters`, `language`."""

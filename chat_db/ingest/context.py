@@ -7,13 +7,11 @@ from chat_db.hebrew.context.decisions import Decider
 from chat_db.hebrew.context.features import Indexes, Text
 from chat_db.hebrew.corrections import Corrections
 from chat_db.ingest import overrules
-from chat_db.ingest.vocabulary import Vocabulary
-from chat_db.store import counts
+from chat_db.ingest.vocabulary import Vocabulary, forget_words
 from chat_db.store.sqltext import Connection
 from chat_db.store.tables import incoming, overwrite
 
 BATCH_TOKENS = 3_000_000
-_CHANGED = "select document_id from incoming"
 _PLACE = ["document_id", "position"]
 
 
@@ -26,7 +24,7 @@ class Context:
         self._corrections = corrections
         self._decider = Decider(corrections.abbreviations)
         stored = connection.sql("select document_id from store.sections").pl()
-        self._outdated = stored if vocabulary.is_renewed else stored.clear()
+        self._outdated = stored if vocabulary.contexts_are_outdated else stored.clear()
 
     def form_ids(self, tokens: pl.DataFrame) -> Indexes:
         """Those of whole documents' tokens in their context, from their `form_id` without it."""
@@ -73,5 +71,4 @@ class Context:
                     update store.tokens set form_id = wanted from incoming
                     where tokens.document_id = incoming.document_id and tokens.position = incoming.position
                 """)
-                for table in ("store.analyses", *counts.TABLES):
-                    self._connection.execute(f"delete from {table} where document_id in ({_CHANGED})")
+            forget_words(self._connection, changed)

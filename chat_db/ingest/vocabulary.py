@@ -7,12 +7,13 @@ import numpy as np
 import polars as pl
 
 from chat_db.hebrew.lexicon import Lexicon
-from chat_db.store import schema
+from chat_db.store import counts, schema
 from chat_db.store.sqltext import Connection
-from chat_db.store.tables import append, overwrite
+from chat_db.store.tables import append, incoming, overwrite
 from chat_db.threads import pool
 
 CHUNK = 110_000  # forms analysed at a time: enough to repay the fixed cost, and a bound on the memory
+_ANALYSES = "from store.forms join store.words using (form_id)"
 _KEY = pl.concat_str("form", "read_as", separator="\t", ignore_nulls=True)
 
 
@@ -46,6 +47,14 @@ def is_current(connection: Connection, lexicon: Lexicon) -> bool:
     return schema.settings(connection).get("lexicon") == lexicon.fingerprint
 
 
+def forget_words(connection: Connection, documents: pl.DataFrame) -> None:
+    """Deletes what was stored of some documents' words, which have changed. It is made anew before the write ends."""
+    if len(documents):
+        with incoming(connection, documents.select("document_id")):
+            for table in ("store.analyses", *counts.TABLES):
+                connection.execute(f"delete from {table} where document_id in (from incoming)")
+
+
 class Vocabulary:
     """The forms of a warehouse that is being written. Their numbers run from 0 without a gap."""
 
@@ -55,20 +64,17 @@ class Vocabulary:
         self._known = connection.sql("select form, read_as, form_id from store.forms order by form_id").pl()
         self._numbers = self._known.select(_KEY.alias("key"), "form_id")
         self._analysed = len(self._known)
-        self.is_renewed = not is_current(connection, lexicon)
-        if self.is_renewed:
-            for table in (
-                "forms",
-                "words",
-                "readings",
-                "analyses",
-                "distinct_words",
-                "word_counts",
-                "counted",
-            ):
+        stored, wanted = (
+            schema.settings(connection).get("lexicon", "").split("-"),
+            lexicon.fingerprint.split("-"),
+        )
+        self.contexts_are_outdated, self._is_renewed = stored[0] != wanted[0], stored[1:2] != wanted[1:2]
+        schema.set_setting(connection, "lexicon", lexicon.fingerprint)
+        if self._is_renewed:
+            connection.execute(f"create temp table earlier_analyses as {_ANALYSES}")
+            for table in ("forms", "words", "readings"):
                 connection.execute(f"delete from store.{table}")
             overwrite(connection, "store.affixes", lexicon.affixes())
-            schema.set_setting(connection, "lexicon", lexicon.fingerprint)
             self._analysed = 0
 
     @property
@@ -113,4 +119,8 @@ class Vocabulary:
             for tables in chunks:
                 for table, rows in tables.items():
                     append(self._connection, table, rows)
+        if self._is_renewed:
+            changed = f"select form_id from (from temp.earlier_analyses except all {_ANALYSES})"
+            query = f"select distinct document_id from store.tokens where form_id in ({changed})"
+            forget_words(self._connection, self._connection.sql(query).pl())
         self._connection.execute("insert into store.analyses from store.pending_analyses")

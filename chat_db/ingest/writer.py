@@ -11,14 +11,11 @@ from chat_db.ingest import labels, sources
 from chat_db.ingest.context import Context
 from chat_db.ingest.prepare import Prepared
 from chat_db.ingest.sources import Source
-from chat_db.ingest.vocabulary import Vocabulary
-from chat_db.store import counts
+from chat_db.ingest.vocabulary import Vocabulary, forget_words
 from chat_db.store.sqltext import Connection
 from chat_db.store.tables import append, incoming
 
-BY_DOCUMENT = [
-    f"store.{name}" for name in ("tokens", "texts", "expansions", "overrules", "analyses", "sections")
-] + counts.TABLES
+BY_DOCUMENT = [f"store.{name}" for name in ("tokens", "texts", "expansions", "overrules", "sections")]
 # How a source remembers a document that was removed without its work: by what the file itself says of it
 SECTION_NAMES = """
     select source_id, document_id, concat('@', labels->>'work', '@', labels->>'witness', '@', passage) as work
@@ -118,6 +115,7 @@ class Writer:
             self._drop_documents(self.connection.sql(query).pl())
 
     def _drop_documents(self, documents: pl.DataFrame) -> None:
+        forget_words(self.connection, documents)
         if len(documents):
             with incoming(self.connection, documents.select("document_id")):
                 for table in BY_DOCUMENT:

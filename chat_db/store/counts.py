@@ -18,6 +18,8 @@ class _Expansions:
 
     def __init__(self, connection: Connection) -> None:
         connection.execute("""
+            update store.distinct_words as known set kind = words.kind
+            from store.words where known.word = words.word and known.kind <> words.kind;
             insert into store.distinct_words
             select
                 (select count(*) from store.distinct_words) + row_number() over (order by sum(seen) desc) - 1,

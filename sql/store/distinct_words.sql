@@ -1,4 +1,4 @@
--- One row per word that has been counted. Several forms may stand for it.
+-- One row per word that a form stands for, or once did. Several forms may stand for it.
 -- @word_id Its number, from 0 without a gap.
 -- @word One word, with its spelling unified.
 -- @kind Its kind, as in store.words.
