@@ -3,13 +3,14 @@
     python benchmarks/growth.py [--shared ../shared] [--scratch DIR] [INPUT ...]
 
 The texts are those of three commentators in the library, cut to size. Commands are timed in this process, so that the
-start of Python does not flatter the ratio. It takes about ten minutes.
+start of Python does not flatter the ratio. It takes about twenty minutes.
 """
 
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from tempfile import mkdtemp
 
 import polars as pl
 from timing import parser, seconds, with_library
@@ -35,13 +36,13 @@ class Inputs:
             "select work, witness, passage, text from documents where witness is not null"
         )
 
-    def _place(self, name: str) -> tuple[Warehouse, Path]:
-        (texts := self._scratch / name / "texts").mkdir(parents=True)
+    def _place(self) -> tuple[Warehouse, Path]:
+        (texts := Path(mkdtemp(dir=self._scratch), "texts")).mkdir()
         return Warehouse(texts.parent / "warehouse"), texts
 
     def _table(self, works: int, documents: int, words: int) -> tuple[Warehouse, Path]:
         """The authors take turns, and the last work in ten has no author."""
-        warehouse, texts = self._place(f"{works}-{documents}-{words}")
+        warehouse, texts = self._place()
         streams = [iter(each) for each in self._words]
         rows = [
             (f"work {work}", None if work % 10 == 9 else AUTHORS[work % 3], f"{work // 2}.", passage, text)
@@ -102,7 +103,7 @@ class Inputs:
 
     def chapters(self, scale: int) -> Commands:
         """30 and 300 chapters in six witnesses"""
-        warehouse, texts = self._place(f"chapters-{scale}")
+        warehouse, texts = self._place()
         copies = (
             self._mishnah.with_columns(
                 pl.col("text").str.replace_many(list(LETTERS), list(LETTERS[copy:] + LETTERS[:copy])),
@@ -122,7 +123,7 @@ class Inputs:
 
     def files(self, scale: int) -> Commands:
         """100 and 1,000 files, each ingested by its own name"""
-        warehouse, texts = self._place(f"files-{scale}")
+        warehouse, texts = self._place()
         stream, paths = iter(self._words[0]), [texts / f"{number}.txt" for number in range(100 * scale)]
         for path in paths:
             path.write_text(" ".join(islice(stream, 300)), "utf-8")
@@ -135,7 +136,7 @@ class Inputs:
 
     def studies(self, scale: int) -> Commands:
         """5 and 50 saved studies"""
-        warehouse, texts = self._table(3, 10 * scale, 600 // scale)
+        warehouse, texts = self._table(3, 10, 600)
         warehouse.ingest(texts)
         for number in range(5 * scale):
             warehouse.trend("אמר", where=f"length > {number}", name=f"study {number}")
@@ -155,8 +156,7 @@ def main() -> None:
         for name in options.inputs or kinds:
             commands = getattr(inputs, name)
             print(f"| **{commands.__doc__}** | | | |", flush=True)
-            for attempt in ("warming", "timed"):  # the first loads the libraries and the models
-                inputs._scratch = scratch / attempt
+            for _ in range(2):  # the first time loads the libraries and the models
                 small = {command: seconds(action) for command, action in commands(1)}
             for command, action in commands(10):
                 large = seconds(action)

@@ -2,74 +2,52 @@
 
     python benchmarks/speed.py [--shared ../shared] [--scratch DIR] [--quick]
 
-It takes about ten minutes and several GB of scratch disk. --quick leaves out the corpus of 139 million words.
+It takes about fifteen minutes and 8 GB of scratch disk. --quick leaves out the corpus of 139 million words.
 """
 
-import argparse
 import json
-import os
-import platform
 import shutil
-import statistics
-import subprocess
 import sys
-import tarfile
-import tempfile
-import time
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
-import duckdb
 from scipy import sparse
+from timing import chat_db, in_turns, middle, parser, process, with_library
 
 from chat_db import Warehouse
 from chat_db.learners.unmasking import Side, unmask
+from chat_db.store import spare
 from chat_db.studies import study_class
 from chat_db.studies.core import runs
 
 SWAPS = ["בדלר", "בלשת", "דראע", "לתהח", "רשבא"]  # two pairs of letters that trade places in each copy
 FEW = ["Teshuvot haRashba part IV", "Teshuvot haRashba part V", "Ramban on Genesis"]
 QUESTIONED = "mishmeret-habayit.txt", "Mishmeret HaBayit"
-VIEWS = [f"{name}_frequencies" for name in ("form", "word", "affix", "stem", "variant")]
+VIEWS = [f"{name}_frequencies" for name in ("word", "function_word", "form", "affix", "stem", "variant")]
 VIEWS += ["ngram_frequencies(2)", "char_ngram_frequencies(3)"]
-
-
-@dataclass
-class Process:
-    seconds: float
-    gigabytes: float
-    output: str
-
-
-def process(*arguments: object) -> Process:
-    """Runs Python as a whole process, and measures its time and its peak memory."""
-    start = time.perf_counter()
-    command = [sys.executable, "-B", *map(str, arguments)]
-    child = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8")
-    output = child.stdout.read()
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(f"{command} failed:\n{output[-2000:]}")
-    unit = 1 if sys.platform == "darwin" else 1024
-    return Process(time.perf_counter() - start, usage.ru_maxrss * unit / 1e9, output)
-
-
-def chat_db(warehouse: Path, *arguments: object) -> Process:
-    return process("-m", "chat_db", "-w", warehouse, *arguments)
-
-
-def middle(attempts: list[Process]) -> Process:
-    return sorted(attempts, key=lambda each: each.seconds)[len(attempts) // 2]
-
-
-def timed(action, times: int) -> float:
-    """The median time of an action in this process, after one run to warm up."""
-    seconds = []
-    for _ in range(times + 1):
-        start = time.perf_counter()
-        action()
-        seconds.append(time.perf_counter() - start)
-    return statistics.median(seconds[1:])
+TOP = "select feature, sum(count) as total from {} group by feature order by total desc limit 20"
+FLOOR = "select form_id, count(*) as total from store.tokens group by form_id order by total desc limit 20"
+RARE, UNCOMMON = "אנדרולומוסיא", "אפוטרופוס"
+QUESTIONS = {
+    "The commonest words": TOP.format("word_frequencies"),
+    "One word's count by work": "select work, sum(count) from word_frequencies join documents using (document_id) "
+    f"where feature = '{UNCOMMON}' group by work",
+    **{
+        f"`{macro}('{word}')`": f"from {macro}('{word}')"
+        for word in (RARE, UNCOMMON)
+        for macro in ("concordance", "search")
+    },
+    f"`collocations('{UNCOMMON}')`": f"from collocations('{UNCOMMON}')",
+    "The commonest pairs of words": TOP.format("ngram_frequencies(2)"),
+}
+WITH_LIBLINEAR = """
+from sklearn.svm import LinearSVC
+from chat_db.cli import main
+from chat_db.learners import classifier
+classifier.LEARNERS["svm"] = lambda seed: LinearSVC(class_weight="balanced", fit_intercept=False, random_state=seed)
+main()
+"""
 
 
 def row(work: str, measured: str, figure: float) -> None:
@@ -117,6 +95,20 @@ def ingest_library(shared: Path, scratch: Path) -> float:
     return ingest.seconds / words(warehouse)
 
 
+def fetch(connection, query: str) -> int:
+    return len(connection.sql(query).pl())
+
+
+def questions(library: Path) -> None:
+    with Warehouse(library).database.read() as connection:
+        for question, query in QUESTIONS.items():
+            ask = partial(fetch, connection, query)
+            ratio(
+                f"{question}, {ask():,} rows, against the floor",
+                *in_turns(ask, partial(fetch, connection, FLOOR), times=7),
+            )
+
+
 def ingest_largest(scratch: Path, library_rate: float) -> Path:
     """The library and five copies of it. Each copy swaps some letters, so its works and many forms are new."""
     for number, (a, b, c, d) in enumerate(SWAPS):
@@ -149,44 +141,47 @@ def few_works(largest: Path, scratch: Path) -> None:
             f"select count(*), sum(frequency), max(feature) from {view} "
             f"join documents using (document_id) where work = '{FEW[0]}'"
         )
-        seconds = []
-        for warehouse in (large, small):
-            with warehouse.database.read() as connection:
-                seconds.append(
-                    timed(lambda connection=connection, query=query: connection.execute(query).fetchall(), 9)
-                )
-        whole = [
-            middle([chat_db(each.folder, "sql", query) for _ in range(3)]).seconds for each in (large, small)
-        ]
-        ratio(f"`{view}` of one work, against a warehouse of three: the command", *whole)
-        ratio("The query alone", *seconds)
+        with large.database.read() as first, small.database.read() as second:
+            both = in_turns(partial(fetch, first, query), partial(fetch, second, query), times=9)
+        ratio(f"`{view}` of one work, against a warehouse of three", *both)
     study = study_class("unmask").parse({"work": FEW[0], "against": FEW[1:]})
-    ratio(
-        "Computing a study of three works, likewise",
-        *(timed(lambda w=w: runs.compute(w.database, study), 3) for w in (large, small)),
-    )
+    both = in_turns(*(partial(runs.compute, each.database, study) for each in (large, small)), times=3)
+    ratio("Computing a study of three works, likewise", *both)
     result = runs.compute(small.database, study)
 
     def publish(warehouse: Warehouse) -> None:
         with warehouse.database.write() as connection:
             runs.store(connection, result, "published")
 
-    ratio("Publishing its result, likewise", *(timed(lambda w=w: publish(w), 3) for w in (large, small)))
+    stored, in_small = in_turns(partial(publish, large), partial(publish, small), times=5)
+    ratio("Storing its result, likewise", stored, in_small)
+    with patch.object(spare, "LEAST_BYTES", float("inf")):
+        ratio(
+            "Storing it, against a whole copy of the file",
+            stored,
+            *in_turns(partial(publish, large), times=5),
+        )
 
 
 def corpus_wide(largest: Path) -> None:
-    top = "select feature, sum(count) as total from {} group by feature order by total desc limit 20"
     views = {
-        "words": "word_frequencies",
-        "affixes": "affix_frequencies",
-        "stems": "stem_frequencies",
-        "bigrams": "ngram_frequencies(2)",
+        f"The commonest {name}": TOP.format(f"{view}_frequencies")
+        for name, view in (("affixes", "affix"), ("stems", "stem"))
     }
-    queries = {f"Corpus-wide top {name}": top.format(view) for name, view in views.items()}
-    queries["A corpus-wide concordance of אפוטרופוס"] = "from concordance('אפוטרופוס')"
-    for work, query in queries.items():
+    for question, query in (QUESTIONS | views).items():
         done = chat_db(largest, "sql", query, "--format", "csv")
-        row(work, f"{done.seconds:.1f} s; GB", done.gigabytes)
+        row(f"{question}, in the largest corpus", f"{done.seconds:.1f} s; GB", done.gigabytes)
+    done = chat_db(largest, "export", "tokens", "-o", largest / "tokens.parquet")
+    row("Exporting all its tokens to Parquet", f"{done.seconds:.1f} s; GB", done.gigabytes)
+
+
+def classifying(authors: Path) -> None:
+    arguments = ["-w", authors, "classify", "--label", "author"]
+    theirs = process("-c", WITH_LIBLINEAR, *arguments).seconds
+    ours = middle([process("-m", "chat_db", *arguments) for _ in range(3)]).seconds
+    ratio("`classify --label author`, against the same with scikit-learn's LinearSVC", ours, theirs)
+    network = middle([process("-m", "chat_db", *arguments, "--learner", "ann") for _ in range(3)]).seconds
+    ratio("With `--learner ann`, against the default", network, ours)
 
 
 def unmasking(shared: Path, scratch: Path) -> None:
@@ -202,7 +197,8 @@ def unmasking(shared: Path, scratch: Path) -> None:
         name: Side(sparse.csr_array(counter.transform(work), dtype=float)) for name, work in samples.items()
     }
     questioned = sides.pop(QUESTIONED[0])
-    curve = timed(lambda: [unmask(questioned, side, repeats=1) for side in sides.values()], 3) / len(sides)
+    (curves,) = in_turns(lambda: [unmask(questioned, side, repeats=1) for side in sides.values()], times=3)
+    curve = curves / len(sides)
     theirs = float(baseline.output.splitlines()[-1].split()[0])
     row(
         "A curve at the script's settings: times faster",
@@ -224,25 +220,18 @@ def unmasking(shared: Path, scratch: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--shared", type=Path, default=Path(__file__).resolve().parents[2] / "shared")
-    parser.add_argument("--scratch", type=Path, help="where to make the temporary folder")
-    parser.add_argument("--quick", action="store_true")
-    options = parser.parse_args()
-    print(
-        f"{platform.machine()}, {os.cpu_count()} cores, "
-        f"Python {platform.python_version()}, DuckDB {duckdb.__version__}\n"
-    )
-    print("| work | measured | figure |\n|---|---|---|")
-    with tempfile.TemporaryDirectory(dir=options.scratch) as folder:
-        scratch = Path(folder)
-        with tarfile.open(options.shared / "corpora/library.tar.xz") as archive:
-            archive.extractall(scratch, filter="data")
+    arguments = parser(__doc__)
+    arguments.add_argument("--quick", action="store_true")
+    options = arguments.parse_args()
+    with with_library(options) as scratch:
+        print("| work | measured | figure |\n|---|---|---|")
         rate = ingest_library(options.shared, scratch)
+        questions(scratch / "library-warehouse")
         largest = scratch / "library-warehouse" if options.quick else ingest_largest(scratch, rate)
         few_works(largest, scratch)
         corpus_wide(largest)
         unmasking(options.shared, scratch)
+        classifying(scratch / "authors")
 
 
 if __name__ == "__main__":

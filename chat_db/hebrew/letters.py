@@ -45,8 +45,8 @@ def unpack(codes: Ints) -> pl.Series:
     """The words that were packed, without final letters."""
     distinct, inverse = np.unique(codes, return_inverse=True)
     numbers = last(distinct[:, None] >> (BITS * np.arange(LONGEST)[::-1]), 1)
-    padded = _CODE_POINT[numbers].tobytes().decode("utf-16-le")
-    words = [padded[start : start + LONGEST].lstrip() for start in range(0, len(padded), LONGEST)]
+    points = np.pad(_CODE_POINT[numbers], [(0, 0), (0, 1)], constant_values=ord("\n"))
+    words = points[points != ord(" ")].tobytes().decode("utf-16-le").split("\n")
     return pl.Series(words, dtype=pl.String).gather(inverse)
 
 

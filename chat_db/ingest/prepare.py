@@ -1,6 +1,5 @@
 """Reads and tokenises files in batches, on other threads than the one that writes."""
 
-import zlib
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -10,12 +9,13 @@ import polars as pl
 
 from chat_db import readers
 from chat_db.errors import ChatDbError
+from chat_db.hebrew.context.features import hashed
 from chat_db.hebrew.tokeniser import encode
 from chat_db.ingest.sources import MAX_DOCUMENTS, digest
 from chat_db.readers.model import Book, Problem, ReadOptions, SourceFile
 from chat_db.threads import ahead
 
-BATCH_BYTES = 12_000_000
+BATCH_BYTES = 24_000_000  # the larger, the fewer times a form is met anew
 SHINGLE = 5  # forms in a run of the sketch
 SKETCH_RATE = 128  # one run in so many is kept
 SKETCH_LEAST = 32  # and at least so many
@@ -81,9 +81,7 @@ def tokenised(books: list[tuple[SourceFile, ReadOptions, Book, str]], problems: 
     texts = pl.Series([each.text for _, _, book, _ in books for each in book.documents], dtype=pl.String)
     encoded = encode(texts)
     forms, bounds = encoded.forms, encoded.bounds.tolist()
-    hashes = np.fromiter(map(zlib.crc32, forms.cast(pl.Binary).to_list()), np.uint32, len(forms))[
-        encoded.codes
-    ]
+    hashes = hashed(forms).take(encoded.codes)
     marked = hashes + encoded.editorial
     tokens = pl.DataFrame(
         {"position": encoded.positions, "editorial": encoded.editorial, "code": encoded.codes}

@@ -1,11 +1,11 @@
 """Numbers the distinct forms, and runs the linguistics once for each."""
 
-import zlib
 from collections.abc import Callable
 
 import numpy as np
 import polars as pl
 
+from chat_db.hebrew.context.features import hashed, hashed_few
 from chat_db.hebrew.lexicon import Lexicon
 from chat_db.store import counts, schema
 from chat_db.store.sqltext import Connection
@@ -14,12 +14,8 @@ from chat_db.threads import pool
 
 CHUNK = 110_000  # forms analysed at a time: enough to repay the fixed cost, and a bound on the memory
 _ANALYSES = "from store.forms join store.words using (form_id)"
+_SHORTENED = 12  # bits, which leaves a digest twenty
 _KEY = pl.concat_str("form", "read_as", separator="\t", ignore_nulls=True)
-
-
-def _digest(values: pl.Series) -> pl.Series:
-    """Twenty bits for each value, the same in every version of every library."""
-    return pl.Series([zlib.crc32(each) >> 12 for each in values.cast(pl.Binary).to_list()], dtype=pl.Int32)
 
 
 def _whole(words: pl.DataFrame) -> pl.DataFrame:
@@ -36,9 +32,9 @@ def _whole(words: pl.DataFrame) -> pl.DataFrame:
     forms = pl.concat([parts.filter(~in_phrase), phrases]).sort("form_id")
     return forms.select(
         *("form_id", "form", "read_as", "word", "stem"),
-        words_digest=_digest(forms["word"] + forms["kind"]),
-        affixes_digest=_digest(forms["affixes"]),
-        stem_digest=_digest(forms["stem"].fill_null("")),
+        words_digest=hashed(forms["word"] + forms["kind"]) >> _SHORTENED,
+        affixes_digest=hashed_few(forms["affixes"]) >> _SHORTENED,
+        stem_digest=hashed_few(forms["stem"].fill_null("")) >> _SHORTENED,
     )
 
 

@@ -39,11 +39,12 @@ class Writer:
         form_ids = self.vocabulary.numbers(forms).to_numpy()
         sections, tokens, expansions = [], [], []
         self.connection.execute(f"delete from store.sketches where source_id in {list(files)}")
-        sketches = (
-            pl.DataFrame({"shingle": file.sketch}).with_columns(source_id=each)
-            for each, file in files.items()
-        )
-        append(self.connection, "store.sketches", pl.concat(sketches))
+        sketches = [each.sketch for each in files.values()]
+        shingles = {
+            "source_id": np.repeat(list(files), list(map(len, sketches))),
+            "shingle": np.concatenate(sketches),
+        }
+        append(self.connection, "store.sketches", pl.DataFrame(shingles))
         for source_id, file in sorted(files.items()):
             old = earlier.get(source_id, [])
             new = [
@@ -60,17 +61,22 @@ class Writer:
                 (number, source_id, place, length, *row)
                 for place, (number, length, row) in enumerate(zip(ids, file.lengths, new, strict=True), 1)
             ]
-            tokens.append(file.tokens.with_columns(document_id=np.repeat(ids, file.lengths)))
+            tokens.append(file.tokens)
             expansions += [(ids[index], short, spelled) for index, short, spelled in file.book.expansions]
         if not sections:
             return
         self._drop_sections(replacing)
         columns = ["document_id", "source_id", "place", "length", "passage", "digest", "labels", "text"]
         rows = pl.DataFrame(sections, schema=columns, schema_overrides={"passage": pl.String}, orient="row")
-        coded = pl.concat(tokens)
+        coded = pl.concat(tokens, rechunk=True)
         append(self.connection, "store.sections", rows.drop("text"))
         append(self.connection, "store.texts", rows.select("document_id", "text"))
-        coded = coded.with_columns(form_id=form_ids[coded["code"].to_numpy()]).drop("code")
+        coded = coded.select(
+            "position",
+            "editorial",
+            document_id=rows["document_id"].to_numpy().repeat(rows["length"].to_numpy()),
+            form_id=form_ids.take(coded["code"].to_numpy()),
+        )
         append(self.connection, "store.tokens", coded.with_columns(form_id=self._context.form_ids(coded)))
         if expansions:
             self._put_expansions(expansions)

@@ -21,7 +21,7 @@ create macro collocations(term, width := 3, in_work := null) as table
         select distinct spans.*, tokens.form_id
         from spans
         inner join store.tokens as tokens on spans.document_id = tokens.document_id and spans.position = tokens.position
-        where not tokens.editorial
+        where not tokens.editorial and tokens.document_id in (select unnest(list(distinct node.document_id)) from node)
     ),
 
     near as (

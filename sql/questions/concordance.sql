@@ -16,6 +16,7 @@ create macro concordance(term, level := 'word', width := 6, prefixes := false) a
         select distinct around.*, tokens.form_id
         from around
         inner join store.tokens as tokens on around.document_id = tokens.document_id and around.place = tokens.position
+        where tokens.document_id in (select unnest(list(distinct places.document_id)) from places)
     )
 
     select

@@ -1,4 +1,5 @@
 import shutil
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given, settings
@@ -6,6 +7,7 @@ from hypothesis import strategies as st
 
 from chat_db import ChatDbError, Warehouse
 from chat_db.ingest.sync import rescan
+from chat_db.readers import listing
 from tests.support import prose, rows, sefaria, table, works, write
 
 
@@ -314,3 +316,18 @@ def test_a_file_in_an_unmounted_folder_keeps_its_own_options(small, texts):
     away.rename(texts)
     assert not rescan(small.database).problems
     assert rows(small, "select work, author from works order by work") == [("first", "Ran"), ("second", None)]
+
+
+def test_files_that_were_ingested_one_at_a_time_share_one_reading_of_their_table(
+    warehouse, texts, monkeypatch
+):
+    names = [f"{number}.txt" for number in range(4)]
+    labels = [{"file": name, "author": f"author of {name}"} for name in [*names, "lost.txt"]]
+    write(texts, {name: prose(name) for name in names} | {"metadata.csv": table(labels)})
+    assert not warehouse.ingest(*(texts / name for name in names)).problems
+    monkeypatch.setattr(listing, "read_metadata", reading := Mock(wraps=listing.read_metadata))
+    report = warehouse.refresh()
+    assert (reading.call_count, report.problems, report.corpus.files["unchanged"]) == (1, [], 4)
+    assert rows(warehouse, "select author from works order by work") == [
+        (f"author of {name}",) for name in names
+    ]

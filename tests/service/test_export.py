@@ -10,6 +10,9 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from chat_db import ChatDbError
+from chat_db.cli import terminal
+from chat_db.outputs import formats
+from chat_db.store import query
 from tests.service import corpus
 from tests.support import chat_db
 
@@ -151,7 +154,7 @@ def test_a_full_disk_leaves_no_half_export(warehouse, tmp_path, monkeypatch):
     written = []
 
     def fill(self, path):
-        path.write_text("half")
+        file.write(b"half")
         written.append(path)
         if len(written) == 2:
             raise OSError(errno.ENOSPC, "No space left on device")
@@ -207,3 +210,51 @@ def test_a_bad_request_writes_nothing(warehouse, tmp_path, source, file, format,
     with pytest.raises(ChatDbError, match=cause):
         warehouse.export(source, tmp_path / file, format)
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("format", ["csv", "plain-csv", "jsonl", "parquet", "xlsx"])
+def test_rows_in_many_batches_are_written_as_in_one(warehouse, tmp_path, monkeypatch, format):
+    source = f"select *, sum(1) over () as total, [text] as nested from ({AWKWARD}) as each (id, text)"
+    paths = [tmp_path / f"{name}.{formats.ENDINGS[format]}" for name in ("whole", "batches")]
+    warehouse.export(source, paths[0], format)
+    monkeypatch.setattr(query, "BATCH_ROWS", 3)
+    assert warehouse.export(source, paths[1], format).files["rows"][0] == len(TEXTS)
+    if format == "parquet":
+        assert_frame_equal(*map(pl.read_parquet, paths))
+    elif format == "xlsx":
+        assert list(openpyxl.load_workbook(paths[0]).active.values) == list(
+            openpyxl.load_workbook(paths[1]).active.values
+        )
+    else:
+        assert paths[0].read_bytes() == paths[1].read_bytes()
+
+
+@pytest.mark.parametrize("format", ["table", "csv", "json"])
+def test_rows_in_many_batches_are_printed_as_in_one(cli, monkeypatch, format):
+    monkeypatch.setattr(terminal, "TABLE_ROWS", 2)
+    whole = cli("sql", AWKWARD, "--format", format).stdout
+    monkeypatch.setattr(query, "BATCH_ROWS", 3)
+    assert cli("sql", AWKWARD, "--format", format).stdout == whole
+
+
+def test_the_runs_of_every_batch_are_named(warehouse, tmp_path, monkeypatch):
+    monkeypatch.setattr(query, "BATCH_ROWS", 1)
+    warehouse.export("select distinct study from metrics", tmp_path / "both.parquet")
+    about = json.loads(pl.read_parquet_metadata(tmp_path / "both.parquet")["chat-db"])
+    assert {run["study"] for run in about["runs"]} == {"open", "closed"}
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "message"),
+    [
+        ("a.csv", "if(i < 300000, i, error('too late'))", "^too late"),
+        ("a.parquet", "if(i < 300000, i, 1e30::hugeint)", "over 18 digits"),
+        ("a.xlsx", "i", "An Excel sheet holds"),
+    ],
+)
+def test_an_endless_export_ends_at_its_first_fault_and_leaves_nothing(
+    warehouse, tmp_path, name, value, message
+):
+    with pytest.raises(ChatDbError, match=message):
+        warehouse.export(f"select {value} from range(9000000000000000000) as each (i)", tmp_path / name)
+    assert not list(tmp_path.iterdir())

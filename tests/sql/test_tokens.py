@@ -55,6 +55,27 @@ def test_every_token_of_any_text_leads_to_its_own_letters(warehouse, texts):
         assert "".join(filter(str.isalpha, "".join(forms(printed)))) == "".join(filter(str.isalpha, form))
 
 
+def test_a_span_of_a_long_text_has_the_characters_that_it_has_in_the_whole(warehouse, texts):
+    rng = random.Random(0)
+    pieces = [*PIECES, *["אמר ", "דבר ", "ר ", "אמר  ר' "] * 3]
+    write(
+        texts,
+        {"a.txt": "אמר " + "".join(rng.choice(pieces) + rng.choice([" ", " ", ""]) for _ in range(1500))},
+    )
+    assert not warehouse.ingest(texts).problems
+    ((document, length, text),) = rows(warehouse, "select document_id, length, text from documents")
+    whole = warehouse.sql(f"from token_characters([{document}]) order by position")
+    assert whole["position"].to_list() == list(range(1, length + 1))
+    assert text.startswith("".join(whole["printed"] + whole["followed_by"]))
+    for _ in range(6):
+        starts = [*rng.sample(range(-3, length), 8), length - 1]
+        spans = [(0, document, start, start + rng.randrange(20)) for start in starts]
+        found = warehouse.sql(f"from store.span_characters({spans}) order by position")
+        wanted = {each for *_, first, last in spans for each in range(max(first, 1), min(last, length) + 1)}
+        assert wanted <= set(found["position"]) and len(found) < length / 2
+        assert found.equals(whole[found["position"] - 1])
+
+
 def test_one_token_can_be_analysed_otherwise_than_its_form(warehouse, texts):
     write(texts, {"a.txt": 'סימן טוב מ"ט אמר מ"ט'})
     overrules = 'abbreviation,expansion,work,position\nמ"ט,,a,3\nמ"ט,מאי טעמא,a,5\n'

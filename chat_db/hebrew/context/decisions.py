@@ -8,7 +8,7 @@ from chat_db.hebrew.context import features
 from chat_db.hebrew.context.features import Indexes, Text
 from chat_db.hebrew.context.model import CERTAINTY, UNLISTED, Model, shipped
 
-_CHUNK = 50_000  # tokens at a time, a bound on the memory
+_CHUNK = 10_000  # tokens whose features fit the processor's cache
 
 
 class Decider:
