@@ -1,7 +1,8 @@
 """The half of the API that fills, corrects and queries the corpus."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Generator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -149,14 +150,15 @@ class Texts:
         (frame,) = self._answer(statement, in_batches=False)
         return frame
 
-    def sql_batches(self, statement: str) -> Iterator[pl.DataFrame]:
-        """The rows of `sql` in one frame or more, for a result that is larger than the memory."""
+    def sql_batches(self, statement: str) -> Generator[pl.DataFrame, None, None]:
+        """The rows of `sql` in one frame or more, for a result larger than the memory. It runs as they are read."""
         return self._answer(statement, in_batches=True)
 
-    def _answer(self, statement: str, in_batches: bool) -> Iterator[pl.DataFrame]:
+    def _answer(self, statement: str, in_batches: bool) -> Generator[pl.DataFrame, None, None]:
         self.catch_up()
         rows = provenance.Watched(query.run(self.database, statement, in_batches))
-        yield from rows
+        with suppress(GeneratorExit):  # whoever reads only the first rows is warned too
+            yield from rows
         with self.database.read() as connection:
             for warning in provenance.of_answer(connection, statement, rows.digest):
                 self.database.progress.say(f"Warning: {warning}")

@@ -1,6 +1,7 @@
 """Commands that fill and query the warehouse."""
 
 import sys
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -123,4 +124,5 @@ def sql(
 
     Example: chat-db sql "select work, words from works order by words desc"
     """
-    show_rows(open_warehouse(context).sql_batches(sys.stdin.read() if query == "-" else query), format)
+    with closing(open_warehouse(context).sql_batches(sys.stdin.read() if query == "-" else query)) as frames:
+        show_rows(frames, format)

@@ -2,8 +2,9 @@
 
 import json
 import re
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import duckdb
@@ -28,6 +29,24 @@ class Content:
     about: provenance.About
 
 
+@dataclass
+class _Query:
+    name: str  # for a file that is not given one
+    text: str
+    about: provenance.About = field(default_factory=dict)  # once its rows have been read
+
+    def frames(self, database: Database) -> Generator[pl.DataFrame, None, None]:
+        """The warehouse is open only until the last, since on Windows that keeps any write waiting."""
+        try:
+            with database.read() as connection:
+                frames = provenance.Watched(to_frames(select(connection, self.text)))
+                yield from frames
+                runs = provenance.runs_behind(connection, self.text, frames.digest)
+                self.about = provenance.describe(connection, self.text, runs)
+        except duckdb.Error as error:
+            raise ChatDbError(quoting.explained(error, self.text)) from error
+
+
 @dataclass(frozen=True)
 class Export:
     files: pl.DataFrame  # file, table, rows
@@ -42,16 +61,17 @@ def export(
     if path:
         targets.require_free(database, [path], force)  # before a long query, not after
     with database.read() as connection:
-        content = of_study(connection, source) if source in freshness.names(connection) else None
-        name, query = (source, "") if content else _as_query(connection, source)
-        path = path or Path(file_name(name, formats.ENDINGS[format]))
-        if not content:
-            rows, about = _streamed(database, connection, name, query, path, format, force)
-    if content:
-        write = _one_file if format in ("xlsx", "docx", "tei") else _files
-        rows, about = write(database, content, path, format, force), content.about
+        is_study = source in freshness.names(connection)
+        found = of_study(connection, source) if is_study else _as_query(connection, source)
+    path = path or Path(file_name(found.name, formats.ENDINGS[format]))
+    if isinstance(found, _Query):
+        rows = _streamed(database, found, path, format, force)
+    elif format in ("xlsx", "docx", "tei"):
+        rows = _one_file(database, found, path, format, force)
+    else:
+        rows = _files(database, found, path, format, force)
     files = pl.DataFrame(rows, schema={"file": pl.String, "table": pl.String, "rows": pl.Int64}, orient="row")
-    return Export(files, provenance.warnings(about))
+    return Export(files, provenance.warnings(found.about))
 
 
 def of_study(connection: Connection, name: str) -> Content:
@@ -70,8 +90,7 @@ def of_study(connection: Connection, name: str) -> Content:
     return Content(name, filled, provenance.describe(connection, f"study {name}", [study.run_id]))
 
 
-def _as_query(connection: Connection, source: str) -> tuple[str, str]:
-    """With a name for it."""
+def _as_query(connection: Connection, source: str) -> _Query:
     present = schema.present(connection)
     name, query = "query", source
     if source.lower() in present:
@@ -84,28 +103,20 @@ def _as_query(connection: Connection, source: str) -> tuple[str, str]:
             source, [*freshness.names(connection), *(each for each in present if "." not in each)]
         )
         raise ChatDbError(f"'{source}' is no study, table, view or query that reads. {hint}")
-    return name, query
+    return _Query(name, query)
 
 
-def _streamed(
-    database: Database, connection: Connection, name: str, query: str, path: Path, format: str, force: bool
-) -> tuple[list[tuple], provenance.About]:
+def _streamed(database: Database, query: _Query, path: Path, format: str, force: bool) -> list[tuple]:
     """Writes a query's rows as they come."""
     beside = [] if format == "xlsx" else [_about_file(path)]
-    try:
-        frames = provenance.Watched(to_frames(select(connection, query)))
-        about = cache(
-            lambda: provenance.describe(
-                connection, query, provenance.runs_behind(connection, query, frames.digest)
-            )
-        )
-        with targets.writing(database, [path, *beside], force) as (draft, *others):
-            rows = formats.write(name, frames, about, draft, format)
-            for each in others:
-                _write_about(about(), each)
-    except duckdb.Error as error:
-        raise ChatDbError(quoting.explained(error, query)) from error
-    return [(str(path), name, rows), *((str(each), None, None) for each in beside)], about()
+    with (
+        targets.writing(database, [path, *beside], force) as (draft, *others),
+        closing(query.frames(database)) as frames,
+    ):
+        rows = formats.write(query.name, frames, lambda: query.about, draft, format)
+        for each in others:
+            _write_about(query.about, each)
+    return [(str(path), query.name, rows), *((str(each), None, None) for each in beside)]
 
 
 def _about_file(path: Path) -> Path:

@@ -74,6 +74,10 @@ def _write_parquet(frames: Iterable[pl.DataFrame], about: Callable[[], About], p
     first = next(tables)
     with path.open("wb") as file, ParquetWriter(file, first.schema, compression="zstd") as writer:
         for table in chain([first], tables):
+            if table.schema != first.schema:
+                raise ChatDbError(
+                    "Only some rows have a whole number of over 18 digits. Cast its column to varchar."
+                )
             writer.write_table(table)
             rows += len(table)
         writer.add_key_value_metadata({"chat-db": json.dumps(about(), ensure_ascii=False)})

@@ -36,7 +36,7 @@ class Watched:
 
     @property
     def digest(self) -> pl.DataFrame:
-        return pl.concat(self._telling)
+        return pl.concat(self._telling, how="vertical_relaxed")
 
 
 def describe(connection: Connection, source: str, run_ids: list[int]) -> About:

@@ -26,6 +26,8 @@ MAX_ROWS = 1_048_575
 MAX_COLUMNS = 16_384
 MAX_TEXT = 32_767
 MAX_DIGITS = 15
+_OTHER = "Export it as Parquet or JSON Lines, or select less."
+_TOO_LARGE = f"An Excel sheet holds {MAX_ROWS:,} rows of {MAX_COLUMNS:,} columns, and this is more. {_OTHER}"
 _LACUNA = partitur.cell(None, partitur.LACUNA)
 
 
@@ -53,12 +55,13 @@ def write(
 
 
 def gathered(frames: Iterable[pl.DataFrame]) -> pl.DataFrame:
-    """The batches of a table as one, which is refused as soon as it is too large for a sheet."""
-    whole = None
+    """The batches of a table as one. They are refused as soon as they are too many for a sheet."""
+    batches, rows = [], 0
     for frame in frames:
-        batch = _checked(flat(frame), 0 if whole is None else len(whole))
-        whole = batch if whole is None else whole.vstack(batch, in_place=True)
-    return pl.DataFrame() if whole is None else whole
+        batches.append(frame)
+        if (rows := rows + len(frame)) > MAX_ROWS:
+            raise ChatDbError(_TOO_LARGE)
+    return pl.concat(batches, how="vertical_relaxed")
 
 
 def _sheet_name(name: str) -> str:
@@ -66,17 +69,14 @@ def _sheet_name(name: str) -> str:
     return "table" if plain.lower() in ("", "about", "history") else plain
 
 
-def _checked(frame: pl.DataFrame, earlier_rows: int = 0) -> pl.DataFrame:
+def _checked(frame: pl.DataFrame) -> pl.DataFrame:
     """Excel would cut off what does not fit, without a word."""
-    other = "Export it as Parquet or JSON Lines, or select less."
-    if earlier_rows + len(frame) > MAX_ROWS or frame.width > MAX_COLUMNS:
-        raise ChatDbError(
-            f"An Excel sheet holds {MAX_ROWS:,} rows of {MAX_COLUMNS:,} columns, and this is more. {other}"
-        )
+    if len(frame) > MAX_ROWS or frame.width > MAX_COLUMNS:
+        raise ChatDbError(_TOO_LARGE)
     for column in frame:
         if column.dtype == pl.String and (column.alias("").str.len_chars() > MAX_TEXT).any():
             raise ChatDbError(
-                f"An Excel cell holds {MAX_TEXT:,} characters, and column '{column.name}' has a longer text. {other}"
+                f"An Excel cell holds {MAX_TEXT:,} characters, and column '{column.name}' has a longer text. {_OTHER}"
             )
     return frame
 

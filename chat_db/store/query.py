@@ -49,16 +49,11 @@ def _projected(relation: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
     )
 
 
-def _whole_sums(relation: duckdb.DuckDBPyRelation, frame: pl.DataFrame) -> list[str]:
-    """The columns of 128 bits whose values need only 64."""
-    sums = (frame[f"c{index}"] for index, kind in enumerate(relation.types) if kind.id == "hugeint")
-    return [each.name for each in sums if each.cast(pl.Int64, strict=False).null_count() == each.null_count()]
-
-
-def _named(relation: duckdb.DuckDBPyRelation, frame: pl.DataFrame, sums: list[str]) -> pl.DataFrame:
-    if not set(sums) <= set(_whole_sums(relation, frame)):
-        raise ChatDbError("A whole number far down the rows has over 18 digits. Cast its column to varchar.")
-    frame = frame.with_columns(frame[name].cast(pl.Int64) for name in sums)
+def _finished(relation: duckdb.DuckDBPyRelation, frame: pl.DataFrame) -> pl.DataFrame:
+    for index in (i for i, kind in enumerate(relation.types) if kind.id == "hugeint"):
+        whole = frame[f"c{index}"].cast(pl.Int64, strict=False)
+        if whole.null_count() == frame[f"c{index}"].null_count():
+            frame = frame.with_columns(whole)
     names: list[str] = []
     for name in relation.columns:
         while name in names:
@@ -72,26 +67,28 @@ def to_frame(relation: duckdb.DuckDBPyRelation | None) -> pl.DataFrame:
     """The rows as a frame. Sums come as whole numbers, and types that polars lacks as text."""
     if relation is None or not relation.columns:
         return pl.DataFrame()
-    frame = _projected(relation).pl()
-    return _named(relation, frame, _whole_sums(relation, frame))
+    return _finished(relation, _projected(relation).pl())
 
 
 def to_frames(relation: duckdb.DuckDBPyRelation | None) -> Iterator[pl.DataFrame]:
-    """The same in one batch or more, as they are computed. The connection is busy until the last."""
+    """The same in one batch or more, as they are computed. The connection is busy until the last.
+
+    All but the last have BATCH_ROWS or more, however DuckDB cuts them. In one, a sum beyond 64 bits is a decimal.
+    """
     if relation is None or not relation.columns:
         yield pl.DataFrame()
         return
-    sums = None
     with _projected(relation).to_arrow_reader(BATCH_ROWS) as reader:
+        waiting = pl.DataFrame(reader.schema.empty_table())
         try:
             for frame in map(pl.DataFrame, reader):
-                sums = _whole_sums(relation, frame) if sums is None else sums
-                yield _named(relation, frame, sums)
+                if len(waiting) >= BATCH_ROWS and len(frame):
+                    yield _finished(relation, waiting.rechunk())
+                    waiting = waiting.clear()
+                waiting = waiting.vstack(frame)
         except OSError as error:  # as Arrow passes on the query's own
             raise duckdb.Error(str(error)) from error
-        if sums is None:
-            empty = pl.DataFrame(reader.schema.empty_table())
-            yield _named(relation, empty, _whole_sums(relation, empty))
+    yield _finished(relation, waiting)
 
 
 def without_last_semicolon(query: str) -> str:

@@ -153,9 +153,9 @@ def test_nothing_is_overwritten_unasked(warehouse, tmp_path, monkeypatch):
 def test_a_full_disk_leaves_no_half_export(warehouse, tmp_path, monkeypatch):
     written = []
 
-    def fill(self, path):
+    def fill(self, file):
         file.write(b"half")
-        written.append(path)
+        written.append(file)
         if len(written) == 2:
             raise OSError(errno.ENOSPC, "No space left on device")
 
@@ -231,10 +231,27 @@ def test_rows_in_many_batches_are_written_as_in_one(warehouse, tmp_path, monkeyp
 
 @pytest.mark.parametrize("format", ["table", "csv", "json"])
 def test_rows_in_many_batches_are_printed_as_in_one(cli, monkeypatch, format):
-    monkeypatch.setattr(terminal, "TABLE_ROWS", 2)
+    monkeypatch.setattr(terminal, "TABLE_ROWS", 3)
     whole = cli("sql", AWKWARD, "--format", format).stdout
     monkeypatch.setattr(query, "BATCH_ROWS", 3)
     assert cli("sql", AWKWARD, "--format", format).stdout == whole
+
+
+def test_a_short_result_is_one_batch_however_duckdb_cuts_it(warehouse, cli):
+    source = "select 1::hugeint as n union all select 2 union all select 10000000000000000000000"
+    (batch,) = warehouse.sql_batches(source)
+    assert_frame_equal(batch, warehouse.sql(source))
+    assert cli("sql", source).stdout.split()[2:] == ["1", "2", "1" + "0" * 22]
+
+
+def test_whoever_stops_reading_a_stale_result_is_warned_all_the_same(warehouse, monkeypatch):
+    monkeypatch.setattr(query, "BATCH_ROWS", 1)
+    monkeypatch.setattr(warehouse.database.progress, "say", (said := []).append)
+    warehouse.remove("bet")
+    batches = warehouse.sql_batches("from metrics where study = 'open'")
+    next(batches)
+    batches.close()
+    assert "'open' is stale" in said[-1]
 
 
 def test_the_runs_of_every_batch_are_named(warehouse, tmp_path, monkeypatch):
