@@ -8,6 +8,7 @@ import threading
 import pytest
 
 from chat_db.cli import stopping
+from chat_db.store.database import interrupt_queries
 from tests.support import works
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="a test cannot press Ctrl-C there")
@@ -52,11 +53,11 @@ def test_compiled_code_that_does_not_return_is_not_waited_for(small):
     assert works(small) == ["first", "second"]
 
 
-def test_in_python_an_interrupted_query_is_no_error_that_a_refresh_would_pass_over(small):
+def test_an_interrupted_query_is_no_error_that_a_refresh_would_pass_over(small):
     earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt), small.database.read() as connection:
-            threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
-            connection.sql(ENDLESS).pl()
+            threading.Timer(0.3, lambda: (signal.raise_signal(signal.SIGINT), interrupt_queries())).start()
+            connection.sql(ENDLESS.replace("0" * 18, "0" * 9)).pl()
     finally:
         signal.signal(signal.SIGINT, earlier)

@@ -159,9 +159,10 @@ class Texts:
         rows = provenance.Watched(query.run(self.database, statement, in_batches))
         with suppress(GeneratorExit):  # whoever reads only the first rows is warned too
             yield from rows
-        with self.database.read() as connection:
-            for warning in provenance.of_answer(connection, statement, rows.digest):
-                self.database.progress.say(f"Warning: {warning}")
+        if rows.digest.is_empty() or self.database.remembered(upkeep.standing).has_runs:
+            with self.database.read() as connection:
+                for warning in provenance.of_answer(connection, statement, rows.digest):
+                    self.database.progress.say(f"Warning: {warning}")
 
     def query(self, statement: str, *parameters: object, seconds: float | None = None) -> pl.DataFrame:
         """Reads the warehouse as it is, with a parameter for each `?`. It is stopped after `seconds`."""
@@ -188,8 +189,7 @@ class Texts:
 
     def outdated(self) -> str | None:
         """Why the stored tokens and words are not what they would be now, if they are not."""
-        with self.database.read() as connection:
-            return upkeep.outdated(connection, self.folder)
+        return upkeep.outdated(self.database.remembered(upkeep.standing), self.folder)
 
     def catch_up(self) -> None:
         """Applies changed corrections, word lists and readers to the stored texts. Answers do so first."""

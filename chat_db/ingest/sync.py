@@ -103,9 +103,10 @@ class _Sync:
                 roots.follow_warehouse(connection, database.folder, self.roots, self.known.values())
                 self.report.edits = bool(self.known) and self.edits != label_edits.stored(connection)
                 self.stray_edits = labels.stray_edits(connection, self.known, self.edits)
-                self.read_otherwise = bool(self.known) and upkeep.is_read_otherwise(connection)
+                settings = schema.settings(connection)
+                self.read_otherwise = bool(self.known) and upkeep.is_read_otherwise(settings)
                 self.report.corrections = bool(self.known) and not vocabulary.is_current(
-                    connection, self.lexicon
+                    settings, self.lexicon
                 )
                 if not self.report.corrections:
                     self.report.unmatched = overrules.applied(connection, self.lexicon.corrections).unmatched

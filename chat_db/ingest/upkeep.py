@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
@@ -18,20 +19,37 @@ from chat_db.store.sqltext import Connection
 BATCH_TOKENS = 1_200_000
 
 
-def is_read_otherwise(connection: Connection) -> bool:
-    return schema.settings(connection).get("reading") != digests.reading()
+def is_read_otherwise(settings: dict[str, str]) -> bool:
+    return settings.get("reading") != digests.reading()
 
 
-def outdated(connection: Connection, folder: Path) -> str | None:
+class Standing(NamedTuple):
+    """What every answer has to know of the warehouse first."""
+
+    has_texts: bool
+    has_runs: bool
+    settings: dict[str, str]
+    edits: label_edits.Edits
+
+
+def standing(connection: Connection) -> Standing:
+    query = "select exists (from store.sources), exists (from history.runs)"
+    has_texts, has_runs = connection.execute(query).fetchall()[0]
+    return Standing(has_texts, has_runs, schema.settings(connection), label_edits.stored(connection))
+
+
+def outdated(stored: Standing, folder: Path) -> str | None:
     lexicon = Lexicon.load(folder)
-    if not connection.execute("from store.sources limit 1").fetchall():
+    if not stored.has_texts:
         return None
-    if is_read_otherwise(connection):
+    if is_read_otherwise(stored.settings):
         return "The texts were read by another version of chat-db."
-    if label_edits.read(folder) != label_edits.stored(connection):
+    if label_edits.read(folder) != stored.edits:
         return "The edited labels have changed."
     return (
-        None if vocabulary.is_current(connection, lexicon) else "The corrections or word lists have changed."
+        None
+        if vocabulary.is_current(stored.settings, lexicon)
+        else "The corrections or word lists have changed."
     )
 
 

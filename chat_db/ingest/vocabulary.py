@@ -38,9 +38,9 @@ def _whole(words: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def is_current(connection: Connection, lexicon: Lexicon) -> bool:
+def is_current(settings: dict[str, str], lexicon: Lexicon) -> bool:
     """Whether the stored words, affixes and stems are those that this lexicon gives."""
-    return schema.settings(connection).get("lexicon") == lexicon.fingerprint
+    return settings.get("lexicon") == lexicon.fingerprint
 
 
 def forget_words(connection: Connection, documents: pl.DataFrame) -> None:

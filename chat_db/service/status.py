@@ -65,7 +65,7 @@ def _on_disk(connection: Connection, folder: Path, last: journal.Entry) -> tuple
     problems = [each for each in last.problems if not each.startswith("Study '")]  # those are looked at anew
     ingested = roots.load(connection)
     try:
-        if reason := upkeep.outdated(connection, folder):
+        if reason := upkeep.outdated(upkeep.standing(connection), folder):
             waiting.append(reason)
         found = roots.find(dict(ingested), list(ingested), None, folder)
     except ChatDbError as error:

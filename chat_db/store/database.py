@@ -14,7 +14,7 @@ import uuid
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 from weakref import WeakSet
 
 import duckdb
@@ -115,6 +115,7 @@ class Database:
         self._drafts = self.path.with_name(".draft")
         self._draft = self._drafts / "chat.duckdb"
         self._merged_wal = self._drafts / "merged.wal"
+        self._answers: dict[object, tuple[object, Any]] = {}
         self._spare = self.path.with_name(".spare")
         self._lock = FileLock(self.path.with_name(".lock"))
 
@@ -130,6 +131,14 @@ class Database:
         self.require()
         file = self.path.stat()
         return file.st_ino, file.st_mtime_ns, file.st_size
+
+    def remembered(self, question: Callable[[Connection], T]) -> T:
+        """Its answer, which is sought once for each snapshot. Opening the file takes longer than most queries."""
+        stamp = self.stamp()
+        if (known := self._answers.get(question)) is None or known[0] != stamp:
+            with self.read() as connection:
+                known = self._answers[question] = stamp, question(connection)
+        return known[1]
 
     @contextmanager
     def read(self) -> Iterator[Connection]:

@@ -199,8 +199,11 @@ def test_the_report_and_word_show_them_aligned(_built, tmp_path):
     assert any(
         "both quote בראשית 7" in each.text for each in docx.Document(tmp_path / "pair.docx").paragraphs
     )
-    for source, name in (("pair", "pair.xml"), ("works", "works.docx")):
-        with pytest.raises(ChatDbError, match="has none"):
+    for source, name, cause in (
+        ("pair", "pair.xml", "has none"),
+        ("works", "works.docx", "A table cannot be"),
+    ):
+        with pytest.raises(ChatDbError, match=cause):
             _built.export(source, tmp_path / name)
         assert not (tmp_path / name).exists()
 

@@ -10,12 +10,11 @@ import numpy as np
 import polars as pl
 import pytest
 from scipy import sparse
-from sklearn.preprocessing import StandardScaler
 
 from chat_db import Warehouse
 from chat_db.demo import words
 from chat_db.learners import unmasking
-from chat_db.learners.preparation import Vocabulary
+from chat_db.learners.preparation import Direction, Vocabulary
 from chat_db.learners.validation import CrossValidation
 from chat_db.studies import study_class
 from chat_db.studies.core import runs
@@ -94,11 +93,11 @@ def test_a_planted_leak_is_caught(leak, plain, tmp_path, monkeypatch):
     start, choose, scale, chooser = (
         CrossValidation.__init__,
         Vocabulary.fit,
-        StandardScaler.fit,
+        Direction.fit,
         scribes.by_frequency,
     )
 
-    def started(self, fit, X, y, folds):
+    def started(self, fit, X, y, folds, *_):
         seen.update(X=X, y=y)
         start(self, fit, X, y, folds)
 
@@ -110,7 +109,7 @@ def test_a_planted_leak_is_caught(leak, plain, tmp_path, monkeypatch):
     monkeypatch.setattr(Vocabulary, "fit", chosen)
     if leak == "scaling":
         monkeypatch.setattr(
-            StandardScaler, "fit", lambda self, *_, **__: scale(self, seen["X"][:, seen["columns"]].toarray())
+            Direction, "fit", lambda self, *_, **__: scale(self, seen["X"][:, seen["columns"]])
         )
     elif leak == "ranking":
         monkeypatch.setattr(
