@@ -3,7 +3,7 @@
     python benchmarks/growth.py [--shared ../shared] [--scratch DIR] [INPUT ...]
 
 The texts are those of three commentators in the library, cut to size. Commands are timed in this process, so that the
-start of Python does not flatter the ratio. It takes about twenty minutes.
+start of Python does not flatter the ratio. It takes about a quarter of an hour.
 """
 
 from collections.abc import Callable, Iterator

@@ -226,10 +226,10 @@ def main() -> None:
     with with_library(options) as scratch:
         print("| work | measured | figure |\n|---|---|---|")
         rate = ingest_library(options.shared, scratch)
-        questions(scratch / "library-warehouse")
         largest = scratch / "library-warehouse" if options.quick else ingest_largest(scratch, rate)
+        corpus_wide(largest)  # before this process grows, as a child's peak memory starts from its parent's
+        questions(scratch / "library-warehouse")
         few_works(largest, scratch)
-        corpus_wide(largest)
         unmasking(options.shared, scratch)
         classifying(scratch / "authors")
 
