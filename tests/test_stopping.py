@@ -48,6 +48,13 @@ def test_a_write_and_an_export_stop_and_leave_nothing(small, texts):
     assert (set(small.folder.parent.rglob("*")), small.database.path.read_bytes()) == before
 
 
+def test_an_error_while_it_clears_up_is_not_shown(small):
+    failing = (
+        "from chat_db.api import Api\ndef status(_):\n try: time.sleep(99)\n finally: time.sleep(0.2); 1 / 0"
+    )
+    stopped(small, "status", "status", script=f"{SCRIPT}{failing}\nApi.status = status")
+
+
 def test_compiled_code_that_does_not_return_is_not_waited_for(small):
     stopped(small, "status", "status", script=SCRIPT + HASHING)
     assert works(small) == ["first", "second"]

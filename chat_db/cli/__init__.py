@@ -5,9 +5,18 @@ import gc
 import io
 import re
 import sys
+from typing import NoReturn
 
 from chat_db.cli import stopping
 from chat_db.errors import ChatDbError
+
+
+def _fail(end: BaseException) -> NoReturn:
+    if isinstance(end, ChatDbError):
+        sys.exit(f"Error: {end}")
+    if isinstance(end, OSError):
+        sys.exit(f"Error: {end.strerror or end}" + (f": {end.filename}" if end.filename else ""))
+    raise end
 
 
 def main() -> None:
@@ -23,12 +32,8 @@ def main() -> None:
         from chat_db.cli.commands import app
 
         app(prog_name="chat-db")
-    except (KeyboardInterrupt, SystemExit) as end:
-        if isinstance(end, SystemExit) and end.code != stopping.STATUS:  # which is what Typer makes of Ctrl-C
-            raise
-    except ChatDbError as error:
-        sys.exit(f"Error: {error}")
-    except OSError as error:
-        sys.exit(f"Error: {error.strerror or error}" + (f": {error.filename}" if error.filename else ""))
+    except BaseException as end:
+        if not stopping.is_cause_of(end):
+            _fail(end)
     gc.collect()  # Ctrl-C can strike as a `with` block ends, which then clears up only when it is collected
     stopping.stop()

@@ -14,6 +14,7 @@ from typing import NoReturn
 
 GRACE = 1.5  # seconds, for the command to clear up after itself
 STATUS = 130  # as shells have it
+_PRESSED = threading.Event()
 
 
 def watch() -> None:
@@ -27,12 +28,20 @@ def watch() -> None:
 def _wait(told: int) -> None:
     while os.read(told, 1)[0] != signal.SIGINT:
         pass
+    _PRESSED.set()
     deadline = time.monotonic() + GRACE
     while time.monotonic() < deadline:
         if interrupt := getattr(sys.modules.get("chat_db.store.database"), "interrupt_queries", None):
             interrupt()
         time.sleep(0.1)
     stop()
+
+
+def is_cause_of(end: BaseException) -> bool:
+    """An interrupted query may fail with any error, and Typer makes an exit of Ctrl-C."""
+    if isinstance(end, SystemExit):
+        return end.code == STATUS
+    return isinstance(end, KeyboardInterrupt) or _PRESSED.is_set()
 
 
 def stop() -> NoReturn:

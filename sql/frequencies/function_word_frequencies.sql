@@ -3,7 +3,7 @@
 -- @count How often it occurs in the document.
 -- @frequency Its count over all the document's words.
 create view function_word_frequencies as
-select
+select  -- word_frequencies has no kind, and a join with it would keep DuckDB from choosing a work's rows first
     counts.document_id,
     words.word as feature,
     counts.word_count::bigint as count,
