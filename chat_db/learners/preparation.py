@@ -59,9 +59,8 @@ class Direction(TransformerMixin, BaseEstimator):
             raise ValueError("Each sample needs a weight, and not all may be zero.")
         self.mean_, squares = (weights @ each / weights.sum() for each in (inputs, inputs.power(2)))
         variance = squares - self.mean_**2
-        self.scale_ = np.sqrt(
-            np.where(variance > 1e-12 * squares, variance, 1)
-        )  # less is a constant's rounding
+        varies = variance > 1e-12 * squares  # less is a constant's rounding
+        self.scale_ = np.sqrt(np.where(varies, variance, 1))
         return self
 
     def transform(self, X: ArrayLike) -> np.ndarray:

@@ -49,6 +49,7 @@ def assign_folds(y: np.ndarray, groups: np.ndarray, seed: int, test_share: float
 
 
 def side_by_side(fit: Callable[[np.ndarray], M], folds: Iterable[np.ndarray]) -> list[M]:
+    """Fits each fold on a core of its own."""
     with algebra_on_one_core():
         return list(ahead(fit, zip(folds)))
 

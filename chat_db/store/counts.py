@@ -1,4 +1,4 @@
-"""Keeps store.word_counts complete. It is what `store.recount` gives for words and their pairs, by one sort."""
+"""Keeps store.word_counts complete. It is what `store.recount` gives for words and their pairs."""
 
 import numpy as np
 import polars as pl

@@ -127,7 +127,7 @@ def _add_networks(main: Experiment, final: SampleClassifier, features: pl.DataFr
         kept, small = model.pruned(main.X[train], main.y[train], main.lengths[train])
         for name, rows in (("train_error", train), ("error", test)):
             inputs = model.pipeline_[:-1].transform(main.X[rows])
-            wrong[name, "full network"] += list(model.predict(main.X[rows]) != main.y[rows])
+            wrong[name, "full network"] += list(model.pipeline_[-1].predict(inputs) != main.y[rows])
             wrong[name, "pruned network"] += list(small.predict(inputs[:, kept]) != main.y[rows])
     (kept, small), findings = final.pruned(main.X, main.y, main.lengths), main.findings
     for key, errors in wrong.items():
