@@ -2,7 +2,7 @@
 
     python benchmarks/abbreviations.py LIBRARY [--shared FOLDER] [--development] [--draw N]
 
-LIBRARY is Sefaria's library, unpacked. The labels beside this file are model-labelled.
+LIBRARY is Sefaria's library, unpacked. The labels are model-labelled.
 """
 
 import argparse
@@ -16,7 +16,7 @@ import polars as pl
 from chat_db.hebrew import abbreviations
 from chat_db.hebrew.context.decisions import Decider
 from chat_db.hebrew.context.model import CERTAINTY
-from chat_db.hebrew.training.abbreviations import examples, read_labels, works
+from chat_db.hebrew.training.abbreviations import TEST_LABELS, examples, read_labels, works
 from chat_db.hebrew.training.abbreviations.library import Library
 
 HERE = Path(__file__).parent
@@ -65,7 +65,7 @@ def located(library: Library, tokens: pl.DataFrame) -> pl.DataFrame:
 
 
 def sample(library: Library, name: str, certainties: list[int]) -> Iterator[tuple[str, str]]:
-    labels = read_labels(HERE / f"abbreviations_{name}.tsv")
+    labels = read_labels(TEST_LABELS if name == "test" else HERE / "abbreviations_development.tsv")
     tokens = located(library, examples.real_uses(library)).join(labels, on=PLACE)
     for certainty in certainties:
         yield f"labelled uses ({name}), certainty {certainty}%", score(read(library, tokens, certainty))

@@ -9,7 +9,7 @@ from chat_db.errors import ChatDbError
 from chat_db.hebrew import abbreviations
 from chat_db.hebrew.context.decisions import Decider
 from chat_db.hebrew.context.model import UNLISTED, Model, shipped
-from chat_db.hebrew.training.abbreviations import LABELS, read_labels, train, works
+from chat_db.hebrew.training.abbreviations import LABELS, TEST_LABELS, read_labels, train, works
 from chat_db.hebrew.training.abbreviations.library import Library
 from tests.support import ROOT, prose, write
 
@@ -35,8 +35,8 @@ def test_candidates_take_the_prefix_unless_the_whole_is_a_number():
 
 
 def test_labels_keep_to_their_own_works():
-    files = {use: ROOT / "benchmarks" / f"abbreviations_{use}.tsv" for use in ("test", "development")}
-    for use, path in (files | {"training": LABELS}).items():
+    development = ROOT / "benchmarks" / "abbreviations_development.tsv"
+    for use, path in {"training": LABELS, "test": TEST_LABELS, "development": development}.items():
         assert set(map(works.use_of, read_labels(path)["work"])) == {use}
 
 

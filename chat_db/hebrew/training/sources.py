@@ -8,7 +8,7 @@ import polars as pl
 
 from chat_db.errors import ChatDbError
 
-_COLUMNS = {
+TABLES = {
     "bible_words": (
         "form",
         "language",
@@ -33,7 +33,7 @@ class Sources:
 
     @classmethod
     def read(cls, folder: Path) -> "Sources":
-        return cls(**{name: read_tsv(folder / f"{name}.tsv", columns) for name, columns in _COLUMNS.items()})
+        return cls(**{name: read_tsv(folder / f"{name}.tsv", columns) for name, columns in TABLES.items()})
 
     def hold_out(self, fold: int, folds: int = 10) -> tuple["Sources", pl.DataFrame]:
         """The sources without one fold of Jastrow's Aramaic lemmas, and the forms of those lemmas."""

@@ -7,16 +7,21 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from chat_db import digests
+from chat_db.cards import Card, checksums
 from chat_db.errors import ChatDbError
 from chat_db.files import save_whole
 from chat_db.hebrew import abbreviations
 from chat_db.hebrew.context import features
+from chat_db.hebrew.context.decisions import Decider
 from chat_db.hebrew.context.model import STEPS, UNLISTED, WEIGHTS, Model, shipped
 from chat_db.hebrew.training.abbreviations import examples, fitting, works
 from chat_db.hebrew.training.abbreviations.fitting import Evidence
 from chat_db.hebrew.training.abbreviations.library import Library
+from chat_db.hebrew.wordlists import DATA
 
-LABELS = Path(__file__).parent / "labels.tsv"
+LABELS, TEST_LABELS = Path(__file__).parent / "labels.tsv", Path(__file__).parent / "test_labels.tsv"
+CREDIT = "Texts of Sefaria's library. The readings of real uses are model-labelled."
 _MOST_EXAMPLES = 2500  # of one reading
 _MOST_USES = 9000  # of one abbreviation
 _UNLISTED_SHARE = 2  # per cent
@@ -139,8 +144,28 @@ def learn(library: Library) -> Model:
     return assemble({base: fitting.fit(each) for base, each in found})
 
 
+def analysis() -> str:
+    """A digest of the word lists and the root finder, and of the code that makes examples and features with them."""
+    package = DATA.parent
+    code = [*sorted(package.glob("*.py")), package / "context", Path(__file__).parent]
+    return digests.of_code(*code, *sorted(DATA.glob("*.txt")), DATA / "stems.npz")
+
+
+def _held_out(library: Library, model: Model) -> dict[str, int]:
+    """On the labelled uses in the works that score it."""
+    uses = examples.real_uses(library)
+    labelled = _labelled(library, uses, read_labels(TEST_LABELS)).filter(pl.col("reading") != "?")
+    decided = labelled.join(Decider({}, model).decide(library.text, library.forms).drop("form"), on="place")
+    expanded = decided.filter(pl.col("read_as") != pl.col("form"))
+    right = [
+        answer.removeprefix(prefix) in readings.split("|")
+        for answer, prefix, readings in expanded.select("read_as", "clitics", "reading").rows()
+    ]
+    return {"held-out uses": len(labelled), "expanded": len(expanded), "expanded rightly": sum(right)}
+
+
 def train(folder: Path, output: Path | None = None) -> pl.DataFrame:
-    """Learn from a folder of texts and write the weights, by default over the package's own.
+    """Learn from a folder of texts, and write the weights and their card, by default over the package's own.
 
     Returns a few figures of the model, as `figure` and `value`.
     """
@@ -149,11 +174,16 @@ def train(folder: Path, output: Path | None = None) -> pl.DataFrame:
     model = learn(library)
     save_whole(model.save, output)
     shipped.cache_clear()
+    titles = library.documents["work"].unique().sort().to_list()
     figures = {
-        "works": library.documents["work"].n_unique(),
+        "works": len(titles),
         "tokens": len(library.text.codes),
         "abbreviations": len(model.abbreviations),
         "features": len(model.features),
         "bytes": output.stat().st_size,
-    }
+    } | _held_out(Library.read([folder], lambda title: works.use_of(title) in ("test", "training")), model)
+    inputs = {"library": library.checksum()} | checksums([LABELS])
+    command = "chat-db train abbreviations LIBRARY"
+    card = Card(command, CREDIT, 0, inputs, analysis(), checksums([output]), figures, titles)
+    card.write(Card.beside(output))
     return pl.DataFrame({"figure": list(figures), "value": list(figures.values())})

@@ -1,5 +1,6 @@
 """A folder of texts as one long row of tokens."""
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,6 +50,9 @@ class Library:
         )
         titles = pl.DataFrame({"work": np.repeat(list(works), [len(each) for each in lengths])})
         return cls(text, forms, titles.with_columns(document=pl.int_range(1, pl.len() + 1).over("work")))
+
+    def checksum(self) -> str:
+        return hashlib.sha256(" ".join(self.forms).encode() + self.text.codes.tobytes()).hexdigest()[:16]
 
     def locate(self, places: Indexes) -> pl.DataFrame:
         """The `work`, `document` and `position` of tokens."""

@@ -2,11 +2,8 @@
 
 import re
 
-# Their authorship is a question that scholars put to chat-db, so no shipped model knows them.
-_QUESTIONED = (
-    "Meyuchas|^Rashi on (Nedarim|Nazir|Horayot|Moed Katan|I+ Chronicles|Taanit|Meilah|Bava Batra|Makkot)"
-    "|^Rashbam on (Pesachim|Bava Batra)|^Isaiah|^B[ae]midbar Rabbah"
-)
+from chat_db.known_answers import is_questioned
+
 # They score the model. An author is held out with all his works.
 _TEST = (
     "^Chidushei (Agadot|Halachot)|Ramban|^Magen Avraham|^Rif |^Kli Yakar|^Ben Ish Hai|^Ben Yehoyada"
@@ -19,9 +16,11 @@ _DEVELOPMENT = (
     "Rashba\\b|HaBayit|^Avodat HaKodesh|^Korban Netanel|^Or HaChaim|^Nefesh HaChaim|^Beit Shmuel"
     "|^Bereishit Rabbah|^(Gittin|Menachot)$"
 )
-_USES = {"questioned": _QUESTIONED, "test": _TEST, "editions": _EDITIONS, "development": _DEVELOPMENT}
+_USES = {"test": _TEST, "editions": _EDITIONS, "development": _DEVELOPMENT}
 
 
 def use_of(title: str) -> str:
     """questioned, test, editions, development or training."""
+    if is_questioned(title):
+        return "questioned"
     return next((use for use, pattern in _USES.items() if re.search(pattern, title)), "training")
