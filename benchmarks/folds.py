@@ -1,46 +1,57 @@
-"""Backgrounds and calibrations that have not seen some authors, for the benchmarks of authorship."""
+"""Models that have not seen some authors, for the benchmarks of authorship."""
 
-import tarfile
-from collections import Counter
-from collections.abc import Iterable, Iterator
+import argparse
+import pickle
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
-from unittest.mock import patch
+from typing import Any, TypeVar
 
-import polars as pl
+from chat_db import Warehouse, digests, training
+from chat_db.progress import Progress
+from chat_db.store.inputs import Inputs
+from chat_db.studies.authorship.model import Model
+from chat_db.studies.authorship.quotations import Quotations
+from chat_db.studies.authorship.training import Training
+from chat_db.studies.authorship.training.known import KnownWorks
+from chat_db.studies.core.corpus import Corpus
+from chat_db.studies.core.findings import Findings
+from chat_db.studies.core.study import Study
+from chat_db.threads import algebra_on_one_core
 
-from chat_db import Warehouse, digests
-from chat_db.learners.seams import trials
-from chat_db.learners.verifier import background
-from chat_db.learners.verifier.background import Known
-from chat_db.studies.authorship import models, training
+T = TypeVar("T")
+ROOT = Path(__file__).resolve().parents[1]
+TRAINING = Training(rounds=12, seed=0)
+Lines = Iterator[str]
 
-GROUPS = 6
-ROUNDS = 16
-LEARNING_SEAMS = [f"learners/seams/{name}.py" for name in ("contrast", "model", "trials")]
+
+@contextmanager
+def corpus_of(warehouse: Warehouse, inputs: Inputs | None = None) -> Iterator[Corpus]:
+    with warehouse.database.read() as connection:
+        yield Corpus(connection, inputs or Inputs(), Progress())
+
+
+def studied(warehouse: Warehouse, study: Study, model: Model) -> Findings:
+    findings = Findings()
+    with corpus_of(warehouse, study.inputs()) as corpus:
+        import_module(f"{type(study).__module__}.run").run(study, corpus, findings, model)
+    return findings
 
 
 class Folds:
-    """Keeps its warehouses and models in a folder, so that a second run is quick."""
+    """Keeps its warehouses and models in a folder, so that a second run is quick. Empty it when the code changes."""
 
     def __init__(self, shared: Path, scratch: Path) -> None:
         self.corpora, self.scratch = shared / "corpora", scratch
-        models.quotations()  # of no author, and so read once from the package
-        listed = pl.read_csv(training.WORKS).fill_null("")
-        counts = Counter(listed["author"])
-        kinds = {
-            author: (min(counts[author], 2), school, genre) for _, author, genre, school in listed.rows()
-        }
-        dealt = sorted(kinds, key=lambda author: (kinds[author], author))
-        self.groups = {author: place % GROUPS for place, author in enumerate(dealt)}
 
-    @cached_property
-    def library(self) -> Path:
-        if not (self.scratch / "library").exists():
-            with tarfile.open(self.corpora / "library.tar.xz") as archive:
-                archive.extractall(self.scratch, filter="data")
-        return self.scratch / "library"
+    def _kept(self, name: str, make: Callable[[], T]) -> T:
+        path = self.scratch / f"{name}.pickle"
+        if not path.exists():
+            path.write_bytes(pickle.dumps(make()))
+        return pickle.loads(path.read_bytes())
 
     def warehouse(self, name: str, *paths: Path, **labels: str) -> Warehouse:
         warehouse = Warehouse(self.scratch / f"{name}-warehouse")
@@ -49,48 +60,39 @@ class Folds:
 
     @cached_property
     def training(self) -> Warehouse:
-        warehouse = self.warehouse("training", self.library)
-        warehouse.ingest(self.corpora / "school", self.corpora / "authors")
+        warehouse = Warehouse(self.scratch / "training-warehouse")
+        if not warehouse.database.path.exists():
+            training.ingest_corpora(self.corpora, warehouse, self.scratch)
         return warehouse
 
-    @cached_property
-    def known(self) -> tuple[list[Known], dict[str, pl.Series]]:
-        return training.known_works(self.training.database, training.WORKS, [], models.quotations())
+    def library(self, pattern: str) -> list[Path]:
+        self.training.catch_up()  # the library is unpacked with it
+        return sorted((self.scratch / "library").glob(f"**/{pattern}/Hebrew/*.json"))
 
     @cached_property
-    def running(self) -> tuple[list[Known], dict[str, pl.Series]]:
-        return training.running_works(self.training.database, training.WORKS, models.quotations())
+    def _read(self) -> tuple[KnownWorks, Quotations]:
+        return self._kept("known", lambda: training.read_known(self.training))
 
-    def of_pair(self, first: str, second: str) -> frozenset[str]:
-        """The authors of two groups: those of these two, and the next one if they share a group."""
-        one, other = self.groups[first], self.groups[second]
-        chosen = one, other if other != one else (one + 1) % GROUPS
-        return frozenset(author for author, group in self.groups.items() if group in chosen)
+    @property
+    def known(self) -> KnownWorks:
+        return self._read[0]
 
-    @contextmanager
-    def without(self, authors: Iterable[str], seams: bool = False) -> Iterator[None]:
-        """Within it, studies use models that were learned anew without these authors; that of seams only if asked."""
-        unseen = set(authors)
-        folder = (
-            self.scratch
-            / f"without-{digests.of_text(repr(sorted(unseen)) + digests.of_code('learners/verifier'))}"
-        )
-        folder.mkdir(exist_ok=True)
+    def without(self, authors: Iterable[str]) -> Model:
+        """All of it is learned anew without these authors."""
+        unseen = sorted(set(authors))
+        name = f"without-{digests.of_text(repr(unseen))}"
+        return self._kept(name, lambda: TRAINING.model(self.known.without(unseen), self._read[1]))
 
-        def others(works: list[Known]) -> list[Known]:
-            return [work for work in works if work.author not in unseen]
 
-        name = f"seams-{digests.of_code(*LEARNING_SEAMS)}.npz"
-        with patch.multiple(models, FOLDER=folder, SEAMS=name):
-            if not (folder / models.BACKGROUND).exists():
-                learned = background.fit(others(self.known[0]))
-                models.NamedBackground.of(learned, self.known[1]).save(folder / models.BACKGROUND)
-            assert not unseen & set(models.background().background.authors)
-            if not (folder / models.CALIBRATION).exists():
-                calibration = training.calibrate(others(self.known[0]), None, ROUNDS, 0, "", lambda _: None)
-                models.save_calibration(calibration, folder / models.CALIBRATION)
-            if seams and not (folder / name).exists():
-                known, (works, features) = models.background(), self.running
-                model = trials.learn(others(works), known.over(features), known.abbreviated, 0)
-                models.save(model, folder / name)
-            yield
+def main(benchmark: Callable[[Folds], Any], sections: str, description: str | None) -> None:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("shared", nargs="?", type=Path, default=ROOT.parent / "shared")
+    parser.add_argument("--only", default=sections, help="some of: %(default)s")
+    parser.add_argument("--keep", type=Path, help="a folder in which to keep the models for another run")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch, algebra_on_one_core():
+        folds = Folds(arguments.shared, arguments.keep or Path(scratch))
+        for section in arguments.only.split(","):
+            print(f"\n{section}")
+            for line in getattr(benchmark(folds), section)():
+                print(f"  {line}", flush=True)

@@ -14,6 +14,9 @@ app.add_typer(
     name="train",
     help="Retrain a model that ships with chat-db.\n\nExample: chat-db train stems lexicon/",
 )
+Rounds = Annotated[int, typer.Option(min=1, help="Rounds of staged cases, a few seconds each.")]
+Source = Annotated[str, typer.Option(help="How verdicts are to credit the training texts.")]
+Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same numbers.")]
 
 
 @train.command()
@@ -50,47 +53,54 @@ def verifier(
     output: Annotated[Path, typer.Argument(help="The JSON file to write, for `verify --calibration`.")],
     labels: Annotated[
         Path | None,
-        typer.Option(
-            metavar="CSV", help="The works to learn from: work, author, genre, school.  [default: all]"
-        ),
+        typer.Option(metavar="CSV", help="The works to learn from: work, author, genre.  [default: all]"),
     ] = None,
     without: Annotated[
         list[str] | None, typer.Option(metavar="AUTHOR", help="An author to leave out; may be repeated.")
     ] = None,
-    rounds: Annotated[int, typer.Option(min=1, help="Rounds of staged cases, a few seconds each.")] = 10,
-    source: Annotated[str, typer.Option(help="How verdicts are to credit the training texts.")] = "",
-    seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same numbers.")] = 0,
+    rounds: Rounds = 10,
+    source: Source = "",
+    seed: Seed = 0,
 ) -> None:
     """Learn the calibration of `verify` from the warehouse's works of known authors.
 
     Example: chat-db train verifier mine.json --without Rashba
     """
-    from chat_db.studies.authorship import training
+    from chat_db.training import Training, train_calibration
 
-    warehouse = open_warehouse(context)
-    warehouse.catch_up()
-    say(training.train_calibration(warehouse.database, output, labels, without or [], rounds, seed, source))
+    say(
+        train_calibration(
+            open_warehouse(context), output, labels, without or [], Training(rounds, seed, source)
+        )
+    )
 
 
 @train.command()
 def background(
     context: typer.Context,
+    corpora: Annotated[
+        Path | None,
+        typer.Argument(
+            help="A folder with library, reference, authors and school, each a folder or a .tar.xz.  "
+            "[default: the texts of the warehouse]"
+        ),
+    ] = None,
     output: Annotated[Path | None, typer.Option(help="A folder.  [default: into the package]")] = None,
     labels: Annotated[
         Path | None,
-        typer.Option(metavar="CSV", help="The works to learn from.  [default: those of the shipped one]"),
+        typer.Option(
+            metavar="CSV",
+            help="The works to learn from.  [default: those with an author, and the listed ones of Sefaria's library]",
+        ),
     ] = None,
-    rounds: Annotated[int, typer.Option(min=1, help="Rounds of staged cases, a few seconds each.")] = 60,
-    source: Annotated[str, typer.Option(help="How verdicts are to credit the training texts.")] = "",
-    seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same numbers.")] = 0,
+    rounds: Rounds = 12,
+    source: Source = "",
+    seed: Seed = 0,
 ) -> None:
-    """Retrain what `verify`, `classify` and `seams` know of Hebrew prose, from a warehouse of Sefaria's library.
+    """Retrain what `verify`, `classify` and `seams` know of authorship, score it on unseen authors, and write its card.
 
-    Example: chat-db -w training train background
+    Example: chat-db train background corpora/
     """
-    from chat_db.studies.authorship import models, training
+    from chat_db.training import Training, train_background
 
-    warehouse = open_warehouse(context)
-    warehouse.catch_up()
-    folder, works = output or models.FOLDER, labels or training.WORKS
-    say(training.train_background(warehouse.database, folder, works, rounds, seed, source))
+    say(train_background(open_warehouse(context), corpora, output, labels, Training(rounds, seed, source)))

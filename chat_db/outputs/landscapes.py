@@ -139,7 +139,8 @@ def style_map(figure: Canvas, chart: Map) -> None:
     unnamed = "" if named else f"; more than {MAX_NAMED} works are not named"
     axis.set(xlabel=chart.x_label + unnamed, ylabel=chart.y_label)
     axis.margins(0.13)
-    axis.set_aspect("equal", adjustable="datalim")
+    if chart.has_one_scale:
+        axis.set_aspect("equal", adjustable="datalim")
     _legend(figure, legend, chart.legend)
     if named:
         figure.suptitle(chart.title)  # holds the title's room while the names are placed

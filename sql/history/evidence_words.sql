@@ -7,7 +7,7 @@
 -- @role unites if both works favour it, parts if they differ in it.
 -- @questioned_rate Occurrences in a thousand words of the questioned work.
 -- @candidate_rate The same for the candidate.
--- @impostor_rate The same for the works of the shipped background, on average, if it has the feature.
+-- @impostor_rate The same for the works of the shipped reference, on average.
 create table history.evidence_words (
     run_id integer not null,
     questioned varchar not null,

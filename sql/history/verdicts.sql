@@ -7,7 +7,7 @@
 -- @pooled_works The works that stand for the candidate, if that is an author.
 -- @questioned_words Words of the questioned work that were weighed, without quotations and shared text.
 -- @candidate_words The same for the candidate.
--- @impostors The warehouse's works of the pair's genre and school that it was measured against, by their weights.
+-- @impostors The warehouse's authors who served as rivals, where the reference has too few of that kind.
 -- @shared_text The share of one text that lies in parallels with the other; the larger of the two shares.
 -- @caution Why the answer is less sure than it could be, or why the pair was not judged.
 create table history.verdicts (

@@ -33,12 +33,12 @@ ENTRANCES = {
     "seams": (
         "chat_db.studies.authorship.scans",
         "Search",
-        lambda pieces, *_: [sparse.hstack(list(pieces.frequencies.values()))],
+        lambda pieces, *_: [pieces.frequencies],
     ),
     "verify": (
         "chat_db.studies.authorship.texts",
         "Texts",
-        lambda works, texts, *_: [sparse.hstack(list(each.frequencies.values())) for each in texts],
+        lambda works, texts, *_: [each.frequencies for each in texts],
     ),
 }
 

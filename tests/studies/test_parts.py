@@ -133,7 +133,7 @@ def test_the_studies_take_a_part_for_a_work(warehouse, texts):
     lines = [
         {"work": "joined", "passage": n + 1, "text": hands["aab"[n // 14]].section(500)} for n in range(42)
     ]
-    lines += [{"work": name, "text": hands[name].section(7000)} for name in "bcdefgh"]
+    lines += [{"work": name, "author": name, "text": hands[name].section(7000)} for name in "bcdefgh"]
     ingest_rows(warehouse, texts, lines)
     first, second, third = "joined@..14", "joined@15..28", "joined@29.."
     result = warehouse.verify(first, against=[second, third])

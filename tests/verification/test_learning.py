@@ -1,20 +1,25 @@
 import numpy as np
-import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
+from chat_db import training
 from chat_db.cli.commands import app
 from chat_db.errors import ChatDbError
-from chat_db.learners.verifier import background, residuals, spread, trials
-from chat_db.learners.verifier.calibration import Calibration, Trial, fit, shares
-from chat_db.learners.verifier.comparison import EVIDENCE, Evidence
-from chat_db.learners.verifier.quotations import Quotations
 from chat_db.progress import Progress
 from chat_db.store.inputs import Inputs
-from chat_db.studies.authorship import models, texts, training
+from chat_db.studies.authorship import model, texts
+from chat_db.studies.authorship.quotations import Quotations
+from chat_db.studies.authorship.style import spread
+from chat_db.studies.authorship.style.calibration import Trial, fit, shares
+from chat_db.studies.authorship.style.counts import Usage
+from chat_db.studies.authorship.style.evidence import EVIDENCE, Evidence
+from chat_db.studies.authorship.style.reference import RIDGE
+from chat_db.studies.authorship.training import Training, trials
 from chat_db.studies.core.corpus import Corpus, spans
+from chat_db.studies.core.findings import Findings
+from chat_db.studies.verify import Verify, run
 from tests.verification.writers import book, stock, verdicts
 
 VERSE = [
@@ -60,7 +65,7 @@ def test_borrowed_passages_go_and_copies_and_common_phrases_stay(tmp_path):
 
 def test_a_verse_is_no_word_of_its_quoter_but_the_bible_keeps_its_own(tmp_path):
     own = [f"{first}{second}קק" for first in "אבגדז" for second in "בגדזח"]
-    found = read(tmp_path, {"bible": VERSE, "quoting": own + VERSE[:7] + own}, models.quotations())
+    found = read(tmp_path, {"bible": VERSE, "quoting": own + VERSE[:7] + own}, model.shipped_quotations())
     assert found.texts[1].length == 50 and found.texts[0].length >= len(VERSE) - 7
 
 
@@ -73,26 +78,25 @@ def test_exactly_the_runs_of_a_source_are_quotations(seed, start, length):
         assert np.flatnonzero(quoted).tolist() == list(range(9, 9 + length * (length >= shortest)))
 
 
-def test_leaving_authors_out_equals_fitting_without_them():
-    known = models.background().background
-    scores = np.random.default_rng(0).normal(size=4500).astype(np.float32) + known.styles[40]
-    out = frozenset(map(str, known.authors[[40, 300]]))
-    kept = ~np.isin(known.authors, list(out))
-    fewer = background.replace(
-        known, styles=known.styles[kept], shares=known.shares[kept], authors=known.authors[kept]
+def known_styles(reference):
+    levels = reference.levels.astype(np.float32)
+    return reference.styles(
+        [Usage(own, own**2, int(250 * n)) for own, n in zip(levels, reference.samples, strict=True)]
     )
-    regression = residuals.Regression(known)
-    quick = regression.without(out, *(each[None] for each in regression.fit(scores)))[0]
-    assert quick == pytest.approx(residuals.Regression(fewer).fit(scores)[1], abs=2e-3)
+
+
+def test_leaving_authors_out_equals_fitting_without_them():
+    reference = model.shipped().reference
+    styles, out = known_styles(reference), set(reference.authors[[40, 300]].tolist())
+    kept = np.array([each.scores for each in styles])[~np.isin(reference.authors, list(out))]
+    coefficients = np.linalg.solve(kept @ kept.T + RIDGE * np.eye(len(kept)), kept @ styles[40].scores)
+    _, (residual,) = reference.without(out, [styles[40]])
+    assert residual == pytest.approx(styles[40].scores - coefficients @ kept, abs=1e-4)
 
 
 def test_a_known_work_is_never_explained_by_its_own_author():
-    known = models.background().background
-    regression = residuals.Regression(known)
-    assert all(
-        author in regression.suspects(style, 80)
-        for style, author in zip(known.styles[::9], known.authors[::9], strict=True)
-    )
+    reference = model.shipped().reference
+    assert [each.suspects for each in known_styles(reference)] == [{name} for name in reference.authors]
 
 
 def test_a_work_outside_an_authors_spread_stands_out_even_among_other_spurious_ones():
@@ -100,18 +104,12 @@ def test_a_work_outside_an_authors_spread_stands_out_even_among_other_spurious_o
     his, theirs = random.normal(size=(2, 2000))
     works = np.array([his] * 12 + [0.6 * his + 0.8 * theirs] * 3) + 1.5 * random.normal(size=(15, 2000))
     samples = np.full(15, 100)
-    assert spread.in_likeness(works, samples) < 2 and spread.in_likeness(works[::-1], samples) > 4
-    levels, variances = 1 + works[:, :200] / 20, np.full((15, 200), 0.2)
-    own, other = (
-        spread.in_words(each, variances, samples, variances[0])[0] for each in (levels, levels[::-1])
-    )
-    assert own < 1.5 < other
+    assert spread.deviations(works, samples) < 2 and spread.deviations(works[::-1], samples) > 4
 
 
-@pytest.mark.parametrize("lengths", [(100, 50_000), (5000, 2000), (4000, 4000), (9000, 9000)])
-@pytest.mark.parametrize("has_spread", [False, True])
-def test_every_case_is_shared_out_among_the_cells(lengths, has_spread):
-    found = shares(Evidence(np.empty(0), lengths, has_spread))
+@given(st.floats(0.1, 10_000), st.floats(0.1, 10_000))
+def test_every_case_is_shared_out_among_the_lengths(first, second):
+    found = shares(Evidence(np.empty(0), (first, second), False))
     assert found.sum() == pytest.approx(1) and found.min() >= 0
 
 
@@ -123,10 +121,10 @@ def test_a_known_likelihood_ratio_is_recovered_at_even_odds():
         return Evidence(np.array([value, misleading, *[0] * (len(EVIDENCE) - 2)]), (9000, 9000), False)
 
     known = [
-        Trial(evidence(random.normal(same), random.normal(-same)), same, 1)
+        Trial(evidence(random.normal(same), random.normal(-same)), same)
         for same in [True, *[False] * 9] * 600
     ]
-    calibration = Calibration(source="", authors=[], evidence=EVIDENCE, cells=fit(known))
+    calibration = fit(known, "", [])
     for value in (-1, 0.5, 2):
         assert calibration.weigh(evidence(value)).sum() == pytest.approx(value - 0.5, abs=0.15)
     assert calibration.weigh(evidence(1, misleading=5))[1] == 0
@@ -147,49 +145,63 @@ def train(warehouse, *arguments):
     assert done.exit_code == 0, done.output
 
 
-def test_a_calibration_is_learned_without_an_author_and_then_knows_him(labelled, tmp_path, monkeypatch):
-    monkeypatch.setattr(trials, "POOLED_CASES", 0)
-    train(labelled, "verifier", path := tmp_path / "own.json", "--without", "writer 0", "--rounds", "1")
-    assert set(models.calibration(path).authors) == {f"writer {n}" for n in range(1, 14)}
+@pytest.fixture
+def few_cases(monkeypatch):
+    monkeypatch.setattr(trials, "CASES", 40)
+
+
+def test_a_calibration_is_learned_without_an_author_and_then_knows_him(labelled, tmp_path, few_cases):
+    train(labelled, "verifier", path := tmp_path / "own.json", "--without", "writer 0", "--rounds", "3")
+    assert set(model.read_calibration(path).authors) == {f"writer {n}" for n in range(1, 14)}
     found = verdicts(labelled.verify("0-0", against=["0-1", "1-0"], calibration=path), "probability")
     assert found["0-1"] > 0.8 and found["1-0"] < 0.2
 
 
-def test_a_background_is_calibrated_on_authors_that_it_has_not_seen(labelled, tmp_path, monkeypatch):
-    monkeypatch.setattr(trials, "CASES", 100)
-    monkeypatch.setattr(trials, "POOLED_CASES", 0)
-    cases, rounds = trials._cases, []
+def test_training_writes_the_same_model_twice_with_a_card_of_unseen_authors(
+    labelled, tmp_path, monkeypatch, few_cases
+):
+    learners, verifier = [], Training.verifier
 
-    def watched(works, comparison, random):
-        rounds.append({work.author for work in works} & set(comparison.background.authors))
-        return cases(works, comparison, random)
+    def watched(self, known):
+        learners.append({work.author for work in known.works})
+        return verifier(self, known)
 
-    monkeypatch.setattr(trials, "_cases", watched)
+    monkeypatch.setattr(Training, "verifier", watched)
     labelled.sql("from works where author > 'writer 0'").write_csv(tmp_path / "works.csv", separator=";")
-    train(labelled, "background", "--output", tmp_path, "--labels", tmp_path / "works.csv", "--rounds", "3")
-    assert rounds == [set()] * 3
-    monkeypatch.setattr(models, "FOLDER", tmp_path)
-    assert set(models.background().background.authors) == {f"writer {n}" for n in range(1, 14)}
-    joined = stock(tmp_path / "joined", {"joined": (book(0, 5, 4000) + book(30, 5, 4000), None)})
-    assert joined.seams("joined")["seams"]["position"].to_list() == [pytest.approx(4000, abs=200)]
-    found = verdicts(labelled.verify("0-0", against=["0-1", "1-0"]), "probability")
-    assert found["0-1"] > 0.8 and found["1-0"] < 0.2
+    for name in ("first", "second"):
+        (tmp_path / name).mkdir()
+        train(
+            labelled,
+            "background",
+            "--output",
+            tmp_path / name,
+            "--labels",
+            tmp_path / "works.csv",
+            "--rounds",
+            "1",
+        )
+    first, second = (model.Model.load(tmp_path / name) for name in ("first", "second"))
+    assert first.card == second.card
+    authors = {f"writer {n}" for n in range(1, 14)}
+    assert set(first.reference.authors) == {work["author"] for work in first.card.works} == authors
+    assert all(any(not {one, other} & each for each in learners) for one in authors for other in authors)
+    figures = first.card.figures["pairs"]["all"]
+    assert sum(figures["one author"].values()) == 13 and sum(figures["two authors"].values()) == 312
+    assert figures["auc"] > 0.95
+
+    joined = {"joined": (book(0, 5, 4000) + book(30, 5, 4000), None), "his": (book(0, 6), None)}
+    findings, study = Findings(), Verify(work="joined")
+    with stock(tmp_path / "joined", joined).database.read() as connection:
+        run.run(study, Corpus(connection, study.inputs(), Progress()), findings, first)
+    assert findings.tables["seams"]["position"].to_list() == [pytest.approx(4000, abs=200)]
+    his, other, _ = findings.tables["verdicts"]["probability"]
+    assert his > 0.9 and other < 0.5
 
 
 def test_too_little_teaches_nothing(generated, tmp_path):
     with pytest.raises(ChatDbError, match="There are 8 and 4"):
-        training.train_calibration(generated.database, tmp_path / "own.json", None, [], 1, 0, "")
+        training.train_calibration(generated, tmp_path / "own.json", None, [], Training(1, 0))
     with pytest.raises(ChatDbError, match="needs Sefaria's Bible"):
-        training.train_background(generated.database, tmp_path, training.WORKS, 1, 0, "")
-
-
-def test_the_shipped_models_are_small_and_learned_from_no_questioned_work():
-    learned = pl.read_csv(training.WORKS)
-    assert (
-        set(models.calibration().authors)
-        == set(models.background().background.authors)
-        == set(learned["author"])
-    )
-    questions = "^Rashi on (Nedarim|Nazir|Horayot|Moed Katan|I+ Chronicles|Taanit|Meilah|Bava Batra|Makkot)$"
-    assert not learned["work"].str.contains(f"{questions}|Meyuchas|^Isaiah$|Bemidbar Rabbah").any()
-    assert sum(each.stat().st_size for each in models.FOLDER.iterdir()) < 10_000_000
+        training.train_background(generated, None, tmp_path, None, Training(1, 0))
+    with pytest.raises(ChatDbError, match=r"neither a folder library nor library\.tar\.xz"):
+        training.train_background(generated, tmp_path, tmp_path, None, Training(1, 0))

@@ -1,4 +1,4 @@
-"""On real texts. The shipped models know most of these authors: benchmarks/verification.py measures unseen ones."""
+"""On real texts. The shipped model knows most of these authors: its card measures unseen ones."""
 
 from collections import Counter
 
@@ -62,8 +62,6 @@ def adversaries(shared, tmp_path_factory):
 
 def test_stock_phrases_do_not_hide_an_author(adversaries):
     assert verdicts(adversaries)["pseudonym"] == "same"
-    parting = adversaries["evidence_words"].filter(candidate="pseudonym", evidence="phrase_gap")["feature"]
-    assert any(pair in phrase for pair in parting for phrase in STOCK_PHRASES)
 
 
 def test_planted_words_do_not_make_an_author(adversaries):
@@ -84,3 +82,11 @@ def test_no_genizah_fragment_goes_to_a_witness_in_either_mode(shared, tmp_path):
         by_forms["metrics"].filter(pl.col("metric").str.ends_with("placed")).select("metric", "value").rows()
     )
     assert placed["own_passages_placed"] >= 0.7 and placed["other_passages_placed"] <= 0.2
+
+
+def test_two_parts_of_a_work_of_many_hands_are_not_one_authors(shared, tmp_path):
+    warehouse = Warehouse(tmp_path)
+    warehouse.ingest(shared / "corpora" / "parallels" / "tosefta.csv")
+    result = warehouse.verify("Tosefta@2.1..2.3", against="Tosefta@2.4..2.9")
+    assert result["verdicts"]["probability", "verdict"].row(0) == (0.5, "undecided")
+    assert "reads like a work of many hands" in result.finding

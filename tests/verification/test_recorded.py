@@ -8,12 +8,12 @@ from tests.support import Release
 from tests.verification.writers import book, stock, verdicts
 
 MEYUCHASOT = {
-    "Ramban on Shabbat": 0.662,
-    "Ran on Shabbat": 0.259,
-    "Rashba IV": 0.95,
-    "Rashba V": 0.971,
-    "Ritva on Rosh Hashanah": 0.551,
-    "Teshuvot HaRambam": 0.419,
+    "Ramban on Shabbat": 0.682,
+    "Ran on Shabbat": 0.543,
+    "Rashba IV": 0.96,
+    "Rashba V": 0.974,
+    "Ritva on Rosh Hashanah": 0.422,
+    "Teshuvot HaRambam": 0.669,
 }
 
 
@@ -43,7 +43,7 @@ def test_the_meyuchasot(responsa):
     result = responsa.verify("Meyuchasot")
     assert verdicts(result, "probability") == pytest.approx(MEYUCHASOT, abs=0.005)
     assert result.finding == (
-        "Meyuchasot was probably written by the author of Rashba V and Rashba IV: their style is 33 and 19 "
+        "Meyuchasot was probably written by the author of Rashba V and Rashba IV: their style is 37 and 24 "
         "times likelier with one author than with two. Of the other candidates, 4 are undecided."
     )
 
@@ -54,21 +54,21 @@ def test_the_meyuchasot(responsa):
         (
             "rashi-on-beitzah",
             "rashi-on-sukkah",
-            "rashi-on-beitzah and rashi-on-sukkah were probably written by one author: their style is 13 "
-            "times likelier with one author than with two (a probability of 0.93 for one author, at even "
+            "rashi-on-beitzah and rashi-on-sukkah were probably written by one author: their style is 9.0 "
+            "times likelier with one author than with two (a probability of 0.90 for one author, at even "
             "prior odds).",
         ),
         (
             "rashi-on-beitzah",
             "rashi-on-psalms",
             "Style does not settle whether rashi-on-beitzah and rashi-on-psalms were written by one author: "
-            "it is only 2.5 times likelier with two authors than with one (a probability of 0.28 for one "
+            "it is only 1.7 times likelier with two authors than with one (a probability of 0.36 for one "
             "author, at even prior odds).",
         ),
         (
             "rashi-on-beitzah",
             "etz-chayim",
-            "rashi-on-beitzah and etz-chayim were probably written by different authors: their style is 18 "
+            "rashi-on-beitzah and etz-chayim were probably written by different authors: their style is 19 "
             "times likelier with two authors than with one (a probability of 0.05 for one author, at even "
             "prior odds).",
         ),

@@ -8,13 +8,13 @@ from lxml import html
 from scipy import sparse
 
 from chat_db import ChatDbError, Warehouse
-from chat_db.learners.seams.contrast import Window
-from chat_db.learners.seams.placing import PIECE_SIZE, PIECES, in_samples, place
-from chat_db.learners.seams.printing import Choices
-from chat_db.learners.verifier.counts import PAIRS, WORDS, Text
 from chat_db.outputs.charts import render
+from chat_db.studies.authorship.seams.contrast import Window
+from chat_db.studies.authorship.seams.placing import PIECE_SIZE, PIECES, in_samples, place
+from chat_db.studies.authorship.seams.printing import Choices
+from chat_db.studies.authorship.style.counts import Text
 from tests.support import ingest_rows, rows
-from tests.verification.writers import book
+from tests.verification.writers import book, credulous
 from tests.workbench.serving import client_of
 
 TEXTS = {
@@ -33,6 +33,7 @@ def composite(tmp_path_factory):
     """In passages of 500 words, and `undivided` in none."""
     folder = tmp_path_factory.mktemp("composite")
     books = TEXTS | {f"{n}{letter}": book(n, seed) for n in (1, 2) for seed, letter in enumerate("ab")}
+    books |= {f"{n}a": book(n, 0) for n in range(6, 10)}  # rivals
     lines = [
         {"work": work, "passage": at // 500 + 1, "text": words[at : at + 500]}
         | ({"author": f"writer {work[0]}"} if work[0].isdigit() else {})
@@ -124,6 +125,16 @@ def test_verify_answers_for_the_stretches_and_not_for_the_whole(composite, work)
     assert render(result.exhibits()[0], "png")[0]
 
 
+def test_no_verdict_contradicts_a_seam(composite):
+    parts = composite.verify("finished@1..16", against="finished@17..26", calibration=credulous())
+    assert "were not judged: they are alike, but a change of hand was found between them" in parts.finding
+    one_hand = composite.verify("whole@1..12", against="whole@13..24", calibration=credulous())
+    assert one_hand["verdicts"]["verdict"].item() == "same"
+    hands = composite.verify("finished", against="1a", calibration=credulous())["verdicts"]
+    assert hands["verdict"].to_list() == ["same", "undecided", "undecided"]
+    assert "another hand of the same work" in hands["caution"][1]
+
+
 def test_a_verdict_that_holds_for_every_stretch_holds_for_the_whole(composite):
     verdicts = composite.verify("finished", against="source")["verdicts"]
     assert verdicts["verdict"].to_list() == ["different"] * 3
@@ -185,9 +196,9 @@ def test_a_planted_seam_is_placed_from_a_rough_guess(seed, before, after, error)
     random = np.random.default_rng(seed)
     counts = np.vstack([drawn(random, random.lognormal(0, 0.7, 80), each) for each in (before, after)])
     frequencies = sparse.csr_array(counts / PIECE_SIZE)
-    pieces = Text({WORDS: frequencies, PAIRS: frequencies[:, :0]}, np.full(len(counts), PIECE_SIZE))
+    pieces = Text(frequencies, np.full(len(counts), PIECE_SIZE))
     samples = in_samples(pieces)
-    assert samples.lengths @ samples.frequencies[WORDS] == pytest.approx(counts.sum(axis=0))
+    assert samples.lengths @ samples.frequencies == pytest.approx(counts.sum(axis=0))
     window = Window(0, (before + error) // PIECES, len(samples.lengths))
     found = place(pieces, window)
     assert abs(found.piece - before) <= 4 and found.earliest <= found.piece <= found.latest

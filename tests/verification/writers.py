@@ -5,6 +5,7 @@ import csv
 import numpy as np
 
 from chat_db import Warehouse
+from chat_db.studies.authorship.model import shipped
 
 SMALL_WORDS = """
 את של על אל עם מן כי אם לא אין יש גם אף רק אך אבל אלא או זה זו אלו הוא היא הם אני אנו כל כמו אשר לפי
@@ -53,3 +54,12 @@ def stock(folder, books, **columns):
 
 def verdicts(result, column="verdict"):
     return dict(result["verdicts"].select("candidate", column).iter_rows())
+
+
+def credulous():
+    """A calibration that finds any two texts alike enough, and the more alike the likelier."""
+    calibration = shipped().calibration.model_dump()
+    for each in calibration["without_spread"] + calibration["with_spread"]:
+        each["weights"] = [0.5] + [0] * (len(each["weights"]) - 1)
+        each["neutral"][0] = -10
+    return calibration

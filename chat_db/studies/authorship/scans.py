@@ -7,14 +7,14 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from chat_db.learners.seams.contrast import SHORTEST, Window
-from chat_db.learners.seams.model import SeamModel
-from chat_db.learners.seams.placing import PIECE_SIZE, PIECES, place
-from chat_db.learners.seams.search import Search
-from chat_db.learners.verifier.counts import FAMILIES, PAIRS, SAMPLE_SIZE, WORDS, Text
-from chat_db.learners.verifier.weighing import Verifier
-from chat_db.studies.authorship import models, sources, tokens
+from chat_db.studies.authorship import sources, tokens
+from chat_db.studies.authorship.model import Model
+from chat_db.studies.authorship.seams.contrast import SHORTEST, Window
+from chat_db.studies.authorship.seams.placing import PIECE_SIZE, PIECES, place
+from chat_db.studies.authorship.seams.search import Search
+from chat_db.studies.authorship.style.counts import SAMPLE_SIZE, STYLE_FAMILIES, Selection, Text
 from chat_db.studies.core.corpus import SPAN, TOKENS_A_QUERY, Corpus
+from chat_db.threads import algebra_on_one_core
 
 MIN_WORDS = 2 * SHORTEST * SAMPLE_SIZE
 
@@ -31,7 +31,9 @@ class Scan:
 
     Attributes:
         spans: The text's, each with the number of its `first_word`.
-        pieces: The author's own words.
+        own: The tokens that are no quotation of the Bible or the Talmud.
+        pieces: The author's own words, by all their features. `select` gives them by those of the reference.
+        kept: Which of the pieces of `own` those are.
         numbers: The number at which each piece begins, and that after the last.
         bounds: The number at which each stretch begins, and that after the last.
         quotations: Insertions that were left out, since another work of the warehouse has them.
@@ -43,27 +45,27 @@ class Scan:
         spans: pl.DataFrame,
         own: pl.DataFrame,
         pieces: Text,
-        features: dict[str, pl.Series],
-        verifier: Verifier,
-        model: SeamModel,
+        select: Selection,
+        model: Model,
     ) -> None:
         self.work: str = spans["work"][0]
         self.spans = spans.with_columns(first_word=pl.col("length").cum_sum() - pl.col("length") + 1)
         self.length = int(spans["length"].sum())
-        self.features, self.comparison, self.model = features, verifier.comparison, model
-        self.pieces = pieces
+        self.own, self.pieces, self.select = own, pieces, select
+        self.kept = np.arange(len(pieces))
         placed = own.join(
             self.spans.select("document_id", "first_word"), "document_id", maintain_order="left"
         )
         numbers = (placed["first_word"] + placed["position"] - 1).to_numpy()
         self.numbers = np.concatenate([[1], numbers[pieces.lengths.cumsum()[:-1]], [self.length + 1]])
-        self.search = Search(pieces, verifier, model)
+        self.search = Search(pieces, select, model.verifier, model.seams)
         self.quotations = list(self._quotations(corpus))
         if self.quotations:
             inside = [(self.numbers >= each.first) & (self.numbers <= each.last) for each in self.quotations]
             kept = ~np.any(inside, axis=0)
-            self.pieces, self.numbers = pieces[np.flatnonzero(kept[:-1])], self.numbers[kept]
-            self.search = Search(self.pieces, verifier, model)
+            self.kept = np.flatnonzero(kept[:-1])
+            self.pieces, self.numbers = pieces[self.kept], self.numbers[kept]
+            self.search = Search(self.pieces, select, model.verifier, model.seams)
         self.bounds = [1, *self._first_words(corpus), self.length + 1]
 
     def _first_words(self, corpus: Corpus) -> Iterator[int]:
@@ -74,7 +76,7 @@ class Scan:
         if not self.search.seams:
             return
         every, starts = tokens.of_spans(self.spans), self.spans["first_word"].to_numpy()[1:]
-        (pieces,), _ = tokens.counted(corpus, every, [every["unit"][0]], [WORDS, PAIRS], PIECE_SIZE, None)
+        (pieces,), _ = tokens.counted(corpus, every, [every["unit"][0]], STYLE_FAMILIES, PIECE_SIZE, None)
         numbers = np.append(0, pieces.lengths.cumsum()) + 1
         nearest = np.interp(starts, numbers, range(len(numbers))).round().astype(int)
         numbers[nearest] = starts
@@ -117,7 +119,7 @@ class Scan:
     def _quotations(self, corpus: Corpus) -> Iterator[Quotation]:
         """What lies between two stretches of one hand, and is in another work where they are not."""
         bounds = self.numbers[[0, *(each.place.piece for each in self.search.seams), -1]].tolist()
-        hands, stretches = self.search.hands(), list(pairwise(bounds))
+        hands, stretches = self.search.hands, list(pairwise(bounds))
         for at in range(1, len(hands) - 1):
             before, inside, after = (self.between(*each) for each in stretches[at - 1 : at + 2])
             if hands[at - 1] == hands[at + 1] and (
@@ -126,21 +128,20 @@ class Scan:
                 yield Quotation(stretches[at][0], stretches[at][1] - 1, source)
 
 
-def scan(corpus: Corpus, texts: pl.DataFrame, matrix: str | None = None, *families: str) -> Iterator[Scan]:
-    """Of each work in the spans that has words enough of its own, with any further families counted too."""
+def scan(corpus: Corpus, texts: pl.DataFrame, model: Model, matrix: str | None = None) -> Iterator[Scan]:
+    """Of each work in the spans that has words enough of its own."""
     texts = texts.select(*SPAN, "work", "witness", "passage", "length").filter(
         pl.col("length").sum().over("unit") >= MIN_WORDS
     )
-    known, calibration, model = models.background(), models.calibration(), models.seams()
     batch = pl.col("length").cum_sum().max().over("unit") * 3 // TOKENS_A_QUERY
     for _, some in texts.group_by(batch.alias("batch"), maintain_order=True):
-        own = tokens.unquoted(corpus, some, models.quotations(), scraps=False)
+        own = tokens.unquoted(corpus, some, model.quotations, scraps=False)
         units = own.filter(pl.len().over("unit") >= MIN_WORDS)["unit"].unique(maintain_order=True).to_list()
         if not units:
             continue
-        counted, features = tokens.counted(corpus, own, units, [*FAMILIES, *families], PIECE_SIZE, matrix)
-        verifier = Verifier(known.over(features), calibration)
+        counted, features = tokens.counted(corpus, own, units, STYLE_FAMILIES, PIECE_SIZE, matrix)
+        select = Selection(features, model.reference.features)
         for unit, pieces in zip(units, counted, strict=True):
-            yield Scan(
-                corpus, some.filter(unit=unit), own.filter(unit=unit), pieces, features, verifier, model
-            )
+            with algebra_on_one_core():
+                found = Scan(corpus, some.filter(unit=unit), own.filter(unit=unit), pieces, select, model)
+            yield found

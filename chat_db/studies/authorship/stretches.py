@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 from string import ascii_uppercase
 
+import numpy as np
 import polars as pl
 
 from chat_db.errors import ChatDbError
-from chat_db.learners.verifier.calibration import SAME, SUREST
 from chat_db.store.fingerprints import documents_of
+from chat_db.studies.authorship.model import Model
 from chat_db.studies.authorship.scans import Scan, scan
+from chat_db.studies.authorship.style.calibration import CAP, SAME
 from chat_db.studies.core.corpus import Corpus
 from chat_db.studies.core.findings import NAMED, UNDECIDED, Findings
 from chat_db.wording import listing
@@ -57,7 +59,7 @@ def _part(corpus: Corpus, found: Scan, spans: pl.DataFrame) -> str | None:
 
 def of(corpus: Corpus, found: Scan) -> list[Stretch]:
     stretches = []
-    for hand, (first, end) in zip(found.search.hands(), pairwise(found.bounds), strict=True):
+    for hand, (first, end) in zip(found.search.hands, pairwise(found.bounds), strict=True):
         spans = found.between(first, end)
         part = _part(corpus, found, spans) if found.search.seams else found.work
         name = part or f"{found.work}, words {first:,} to {end - 1:,}"
@@ -70,7 +72,9 @@ def where(place: dict) -> str:
     """A place in words."""
     if place["passage"] is None:
         return f"word {place['word_number']:,}"
-    return str(place["passage"]) + f", word {place['position']:,}" * (place["position"] > 1)
+    if place["position"] == 1:
+        return str(place["passage"])
+    return f"{place['passage']}, word {place['position']:,}"
 
 
 def changes(found: Scan) -> str:
@@ -97,17 +101,17 @@ def add(corpus: Corpus, findings: Findings, found: Scan, stretches: list[Stretch
             None,
             work=found.work,
             **place,
-            probability=min(seam.probability, SUREST[-1]),
+            probability=min(seam.probability, CAP),
             opening=opening,
             **limits,
         )
 
 
-def divide(corpus: Corpus, findings: Findings, texts: pl.DataFrame) -> Divided:
+def divide(corpus: Corpus, findings: Findings, texts: pl.DataFrame, model: Model) -> Divided:
     """Checks the works in the spans for seams, and stores and says those that it finds."""
     divided, sentences = {}, []
     with corpus.progress.task("Looking for seams", 0):
-        for found in filter(lambda each: each.search.seams, scan(corpus, texts)):
+        for found in filter(lambda each: each.search.seams, scan(corpus, texts, model)):
             divided[found.work] = of(corpus, found)
             add(corpus, findings, found, divided[found.work])
             places = listing([where(found.at(number)) for number in found.bounds[1:-1]])
@@ -120,6 +124,18 @@ def divide(corpus: Corpus, findings: Findings, texts: pl.DataFrame) -> Divided:
         findings.say(" ".join(sentences))
         findings.note(f"`chat-db seams` shows where and how the hand changes, in {listing(list(divided))}.")
     return divided
+
+
+def has_seam_between(corpus: Corpus, texts: pl.DataFrame, parts: list[str], model: Model) -> bool:
+    """Whether two parts of one work, read as one text, are each mostly by another hand."""
+    both = texts.filter(pl.col("work").is_in(parts)).sort("witness", "ordinal")
+    first_length = both.filter(work=both["work"][0])["length"].sum()
+    as_one = both.with_columns(pl.col("unit", "work").first())
+    for found in scan(corpus, as_one, model):
+        hands = np.repeat(found.search.hands, np.diff(found.bounds))
+        first, second = (np.bincount(each).argmax() for each in np.split(hands, [int(first_length)]))
+        return bool(first != second)
+    return False
 
 
 def replaced(texts: pl.DataFrame, divided: Divided) -> pl.DataFrame:

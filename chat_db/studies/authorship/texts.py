@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 
 from chat_db.errors import ChatDbError
-from chat_db.learners.verifier.counts import FAMILIES, SAMPLE_SIZE, Text
-from chat_db.learners.verifier.quotations import Quotations
 from chat_db.studies.authorship import tokens
+from chat_db.studies.authorship.quotations import Quotations
+from chat_db.studies.authorship.style.counts import FAMILIES, SAMPLE_SIZE, Text
 from chat_db.studies.authorship.tokens import COPY_SHARE, PLACE
 from chat_db.studies.core.corpus import SPANS, Corpus
 
@@ -22,7 +22,7 @@ class Texts:
     works: list[str]
     texts: list[Text]
     shared: np.ndarray  # [i, j]: the share of one of the two that is in the other too, whichever is larger
-    features: dict[str, pl.Series]  # each family's, by column
+    features: pl.DataFrame  # the family and feature of each column
     passages: list[Text]  # further texts with the same columns
 
     @cached_property

@@ -4,8 +4,8 @@ import polars as pl
 import xxhash
 
 from chat_db.learners.alignment.finder import find
-from chat_db.learners.verifier.counts import Text
-from chat_db.learners.verifier.quotations import Quotations
+from chat_db.studies.authorship.quotations import Quotations
+from chat_db.studies.authorship.style.counts import Text
 from chat_db.studies.core.corpus import SPANS, Corpus, id_list
 from chat_db.studies.core.running import Running, both_ways
 
@@ -78,14 +78,10 @@ def elsewhere(corpus: Corpus, tokens: pl.DataFrame) -> pl.DataFrame:
 
 def counted(
     corpus: Corpus, tokens: pl.DataFrame, units: list[int], families: list[str], size: int, name: str | None
-) -> tuple[list[Text], dict[str, pl.Series]]:
-    """A text for each unit, and each family's features by column."""
+) -> tuple[list[Text], pl.DataFrame]:
+    """A text for each unit, and the features of their columns."""
     matrix = corpus.matrix(as_spans(tokens), families, size, name)
-    parts = {family: matrix.of([family]) for family in families}
-    everything = Text(
-        {name: own.frequencies for name, own in parts.items()}, matrix.samples["length"].to_numpy()
-    )
+    everything = Text(matrix.frequencies, matrix.samples["length"].to_numpy())
     runs = matrix.samples.with_row_index().group_by("document_id").agg(pl.col("index").min(), pl.len())
     rows = {unit: slice(first, first + count) for unit, first, count in runs.iter_rows()}
-    texts = [everything[rows.get(unit, slice(0))] for unit in units]
-    return texts, {name: own.features["feature"] for name, own in parts.items()}
+    return [everything[rows.get(unit, slice(0))] for unit in units], matrix.features

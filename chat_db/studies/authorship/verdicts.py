@@ -1,15 +1,17 @@
 """Questions of authorship, and the rows that their verdicts add to the result tables."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import polars as pl
 
 from chat_db.errors import ChatDbError, did_you_mean
 from chat_db.learners.unmasking import Side, unmask
-from chat_db.learners.verifier.comparison import EVIDENCE, Pair
-from chat_db.learners.verifier.counts import WORDS
-from chat_db.learners.verifier.markers import markers
-from chat_db.studies.authorship.judge import MIN_WORDS, Judge, Verdict
+from chat_db.studies.authorship.judge import MIN_WORDS, NOT_JUDGED, Judge, Verdict
+from chat_db.studies.authorship.stretches import Divided
+from chat_db.studies.authorship.style.counts import joined
+from chat_db.studies.authorship.style.markers import markers
+from chat_db.studies.authorship.style.verifier import Weighing, Withheld
 from chat_db.studies.core.corpus import Corpus, lengths
 from chat_db.studies.core.curves import MIN_SAMPLES, add_curve
 from chat_db.studies.core.findings import Findings
@@ -18,8 +20,7 @@ from chat_db.wording import listing
 AMPLE_WORDS = 5000
 MUCH_SHARED = 0.1
 CURVE_SAMPLES = 60
-MARKERS: dict[str, pl.DataType] = dict.fromkeys(["evidence", "feature", "role"], pl.String())
-MARKERS |= dict.fromkeys(["questioned_rate", "candidate_rate", "impostor_rate"], pl.Float64())
+WITHHELD = "withheld"  # the row of `evidence` that takes the others back
 
 
 @dataclass(frozen=True)
@@ -53,39 +54,79 @@ def works_of(corpus: Corpus, documents: pl.DataFrame, author: str, questioned: s
     return works
 
 
-def add(findings: Findings, question: Question, judge: Judge, curve_seed: int | None = None) -> None:
-    """With a seed, an unmasking curve too."""
-    verdict = judge(question.questioned, question.works)
-    names = {"questioned": question.questioned, "candidate": question.candidate}
-    if weighed := verdict.weighed:
-        pair, parts = weighed.pair, dict(zip(EVIDENCE, weighed.parts, strict=True))
-        rows = [(name, value, parts[name]) for name, value in pair.measures.items()]
-        findings.add("evidence", pl.DataFrame(rows, ["evidence", "value", "log_odds"], orient="row"), **names)
-        findings.add("evidence_words", _markers(pair, judge.read.features), **names)
-        texts = sorted([pair.first.text, pair.second.text], key=lambda text: text.length)
-        if curve_seed is not None and len(texts[0].lengths) >= MIN_SAMPLES:
-            sides = (Side(text.frequencies[WORDS]) for text in texts)
-            add_curve(
-                findings, **names, curve=unmask(*sides, samples=CURVE_SAMPLES, repeats=2, seed=curve_seed)
-            )
-    row = {
+def answer(questions: list[Question], judge: Judge, divided: Divided) -> list[Verdict]:
+    """Of the hands in one work, only the likeliest can be the candidate's."""
+    found = [judge(each.questioned, each.works) for each in questions]
+    for stretches in divided.values():
+        hands = {each.name: each.hand for each in stretches}
+        claims = [
+            at for at, each in enumerate(questions) if each.questioned in hands and found[at].answer == "same"
+        ]
+        owners: dict[str, str] = {}
+        for at in sorted(claims, key=lambda at: -found[at].probability):
+            hand = hands[questions[at].questioned]
+            if owners.setdefault(questions[at].candidate, hand) != hand:
+                found[at] = found[at].withheld(Withheld.OTHER_HAND)
+    return found
+
+
+def add(findings: Findings, questions: list[Question], verdicts: list[Verdict]) -> None:
+    """Writes `verdicts`, `evidence`, `evidence_words` and `work_groups`."""
+    rows, evidence, words = [], [], []
+    groups: dict[tuple[str, tuple[str, ...]], float] = {}
+    for question, verdict in zip(questions, verdicts, strict=True):
+        names = {"questioned": question.questioned, "candidate": question.candidate}
+        rows.append(names | _row(question, verdict))
+        if verdict.weighing:
+            evidence += [names | each for each in _evidence(verdict.weighing)]
+            words += [names | each._asdict() for each in markers(verdict.weighing.pair)]
+        for works, chance in verdict.groups.items():
+            if not any(
+                candidate == question.candidate and set(own) & set(works) for candidate, own in groups
+            ):
+                groups[question.candidate, works] = chance
+    types = {"pooled_works": pl.List(pl.String), "caution": pl.String()}
+    findings.add("verdicts", pl.DataFrame(rows, schema_overrides=types))
+    grouped = [
+        {"candidate": candidate, "works": list(works), "probability": chance}
+        for (candidate, works), chance in groups.items()
+    ]
+    for table, own in (("evidence", evidence), ("evidence_words", words), ("work_groups", grouped)):
+        if own:
+            findings.add(table, pl.DataFrame(own))
+
+
+def _row(question: Question, verdict: Verdict) -> dict:
+    return {
         "probability": verdict.probability,
         "verdict": verdict.answer,
-        "pooled_works": pl.Series([verdict.works if question.is_pooled else None], dtype=pl.List(pl.String)),
+        "pooled_works": verdict.works if question.is_pooled else None,
         "questioned_words": verdict.lengths[0],
         "candidate_words": verdict.lengths[1],
-        "impostors": float(sum(weighed.pair.impostors.values())) if weighed else 0.0,
+        "impostors": float(verdict.impostors),
         "shared_text": verdict.shared,
-        "caution": pl.Series([verdict.refusal or _cautions(verdict) or None], dtype=pl.String),
+        "caution": NOT_JUDGED + verdict.refusal if verdict.refusal else _cautions(verdict) or None,
     }
-    findings.add("verdicts", pl.DataFrame(names | row))
 
 
-def _markers(pair: Pair, features: dict[str, pl.Series]) -> pl.DataFrame:
-    rows = [
-        (each.evidence, features[each.family][each.column], each.role, *each.rates) for each in markers(pair)
-    ]
-    return pl.DataFrame(rows, MARKERS, orient="row").fill_nan(None)
+def _evidence(weighing: Weighing) -> Iterator[dict]:
+    for name, log_odds in weighing.parts.items():
+        yield {"evidence": name, "value": float(weighing.pair.measures[name].value), "log_odds": log_odds}
+    if weighing.withheld:
+        yield {"evidence": WITHHELD, "value": 0.0, "log_odds": -sum(weighing.parts.values())}
+
+
+def add_unmasking(findings: Findings, question: Question, verdict: Verdict, judge: Judge, seed: int) -> None:
+    """The curve is for comparison, and no evidence."""
+    if not verdict.weighing:
+        return
+    texts = sorted(
+        [judge.texts[question.questioned], joined([judge.texts[each] for each in verdict.works])], key=len
+    )
+    if len(texts[0]) >= MIN_SAMPLES:
+        sides = (Side(text.frequencies[:, verdict.weighing.pair.reference.words]) for text in texts)
+        curve = unmask(*sides, samples=CURVE_SAMPLES, repeats=2, seed=seed)
+        add_curve(findings, question.questioned, question.candidate, curve)
 
 
 def _cautions(verdict: Verdict) -> str:
@@ -94,4 +135,8 @@ def _cautions(verdict: Verdict) -> str:
         cautions.append(f"a text is short ({min(verdict.lengths):,} words of its own)")
     if verdict.shared >= MUCH_SHARED:
         cautions.append(f"{verdict.shared:.0%} is text that they share, and was taken out")
+    if verdict.impostors:
+        cautions.append(
+            "the reference lacks this kind of text, and rivals from the warehouse are a less sure guide"
+        )
     return "; ".join(cautions)

@@ -7,10 +7,10 @@ import polars as pl
 from scipy.special import expit, logit, softmax
 
 from chat_db.learners.accuracy import wilson
-from chat_db.learners.verifier.calibration import DIFFERENT, SAME
-from chat_db.studies.authorship.judge import NOT_JUDGED, Verdict
+from chat_db.studies.authorship.judge import Verdict
+from chat_db.studies.authorship.open_set import OpenSetTest
 from chat_db.studies.authorship.stretches import Divided, prevailing
-from chat_db.studies.classify.open_set import OpenSetTest
+from chat_db.studies.authorship.style.calibration import DIFFERENT, SAME
 from chat_db.studies.core.experiment import Experiment, overruled
 from chat_db.studies.core.findings import NONE, UNDECIDED
 from chat_db.wording import listing
@@ -42,7 +42,7 @@ def _by_verdicts(main: Experiment, shares: np.ndarray, verdicts: dict[int, Verdi
     if all(each.answer == "different" for each in verdicts.values()):
         return NONE, "its style is probably another author's than that of any class"
     if refusal := verdicts[best].refusal:
-        return UNDECIDED, f"against {main.classes[best]}, {refusal.removeprefix(NOT_JUDGED)}"
+        return UNDECIDED, f"against {main.classes[best]}, {refusal}"
     if not same:
         chance = np.floor(verdicts[best].probability * 100) / 100
         return (

@@ -12,8 +12,9 @@ from chat_db.errors import ChatDbError
 from chat_db.learners.classifier import TAKE_COUNTS, SampleClassifier
 from chat_db.learners.validation import CrossValidation, assign_folds, side_by_side
 from chat_db.store.sqltext import identifier, literal
-from chat_db.studies.authorship import stretches
-from chat_db.studies.classify import Classify, open_set
+from chat_db.studies.authorship import open_set, stretches
+from chat_db.studies.authorship.model import Model, shipped
+from chat_db.studies.classify import Classify
 from chat_db.studies.classify.attribution import attribute
 from chat_db.studies.core import holdout
 from chat_db.studies.core.corpus import Corpus, spans
@@ -26,7 +27,7 @@ MAX_CLASSES = 100
 MAX_OWN_PAIR_MODELS = 8  # classes; beyond it, pairs are read from the one model of all classes
 
 
-def run(study: Classify, corpus: Corpus, findings: Findings) -> None:
+def run(study: Classify, corpus: Corpus, findings: Findings, authorship: Model | None = None) -> None:
     documents = _documents(study, corpus)
     matrix = corpus.matrix(spans(documents), study.features, study.sample_size)
     _check_classes(study, matrix.samples.drop_nulls("label"))
@@ -69,11 +70,11 @@ def run(study: Classify, corpus: Corpus, findings: Findings) -> None:
         main.add_weights(matrix.features[model.columns_], model.weights_)
     if len(main.unknown):
         unlabelled = documents.filter(pl.col("label").is_null())
-        divided = stretches.divide(
-            corpus, findings, spans(unlabelled.filter(pl.col("witness").n_unique().over("work") == 1), "work")
-        )
+        scanned = spans(unlabelled.filter(pl.col("witness").n_unique().over("work") == 1), "work")
+        authorship = authorship or shipped()
+        divided = stretches.divide(corpus, findings, scanned, authorship)
         with corpus.progress.task("Weighing the unlabelled works", 0):
-            test = open_set.test(corpus, documents, main, study.sample_size, divided)
+            test = open_set.test(corpus, documents, main, study.sample_size, divided, authorship)
             attribute(main, model.scores(main.X_unknown), test, divided)
     if "variants" in study.features:
         findings.note("A short sample lacks most words, so with variants its length can pass for style.")

@@ -132,6 +132,7 @@ class Map(Chart):
     x_label: str = ""
     y_label: str = ""
     legend: str = ""
+    has_one_scale: bool = True  # on both axes, so that distances can be read
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ import polars as pl
 
 from chat_db.learners.alignment import seeds
 from chat_db.learners.alignment.finder import MIN_WORDS, Parallels
-from chat_db.learners.verifier.quotations import TALMUD_RUN, VERSE_RUN
-from chat_db.studies.authorship import models, tokens
+from chat_db.studies.authorship import model, tokens
+from chat_db.studies.authorship.quotations import TALMUD_RUN, VERSE_RUN
 from chat_db.studies.core.corpus import TOKENS_A_QUERY
 from chat_db.studies.core.running import Running
 from chat_db.studies.core.synopses import DIRECT, FORMULA, KINDS, QUOTATION
@@ -37,7 +37,10 @@ def _explained(shares: np.ndarray, found: Parallels, sides: np.ndarray | None = 
 def _known(running: Running, run: int) -> np.ndarray:
     hashes, parts = tokens.hashes(running.vocabulary).to_numpy(), len(running.entries) // TOKENS_A_QUERY + 1
     return np.concatenate(
-        [models.quotations().quoted(hashes[each], (run,)) for each in np.array_split(running.entries, parts)]
+        [
+            model.shipped_quotations().quoted(hashes[each], (run,))
+            for each in np.array_split(running.entries, parts)
+        ]
     )
 
 

@@ -4,8 +4,8 @@ from enum import IntEnum
 
 import polars as pl
 
-from chat_db.learners.verifier.quotations import TALMUD_RUN, VERSE_RUN
-from chat_db.studies.authorship import models, texts, tokens
+from chat_db.studies.authorship import model, texts, tokens
+from chat_db.studies.authorship.quotations import TALMUD_RUN, VERSE_RUN
 from chat_db.studies.core.corpus import Corpus, spans
 
 EXCERPTS, EXCERPT_SIZE = 10, 100
@@ -87,7 +87,7 @@ def _by_words(corpus: Corpus, documents: pl.DataFrame) -> dict[str, Rank]:
     words, works = tokens.hashed_words(corpus, probes), dict(probes.select("unit", "work").rows())
     ranks: dict[str, Rank] = {}
     for rank, run in ((Rank.TALMUD, TALMUD_RUN), (Rank.BIBLE, VERSE_RUN)):
-        known = words.with_columns(known=models.quotations().quoted(words["hash"].to_numpy(), (run,)))
+        known = words.with_columns(known=model.shipped_quotations().quoted(words["hash"].to_numpy(), (run,)))
         shares = known.group_by("unit").agg(pl.col("known").mean()).filter(pl.col("known") >= KNOWN_SHARE)
         ranks |= {works[unit]: rank for unit in shares["unit"]}
     return ranks

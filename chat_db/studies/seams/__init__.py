@@ -15,10 +15,11 @@ class Seams(Study):
     method = (
         "Source references and quotations of the Bible, Mishnah and Talmud are taken out, and the rest is read in "
         "samples of 250 words. At each place where its two sides differ most, at several lengths, they are compared "
-        "in 4,500 words and word pairs: by how far those differ that a new hand changes more than a new subject does, "
-        "and by the likeness that `verify` measures. A model of what is normal within one author at those lengths "
-        "gives the probability, from even odds that the work has a seam at all. The weakest seam is dropped until all "
-        "are more probable than not. Each is then placed to 25 words, and stretches that are alike are one hand."
+        "in thousands of words and word pairs: by how far those differ that a new hand changes more than a new "
+        "subject does, and by the likeness that `verify` measures. A model of what is normal within one author at "
+        "those lengths gives the probability, from even odds that the work has a seam at all. The weakest seam is "
+        "dropped until all are more probable than not. Each is then placed to 25 words, and stretches that are alike "
+        "are one hand."
     )
     limits = (
         "To find no seam is not to show one author: a close pupil or a short insertion is often missed, a stretch "

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from chat_db.learners.seams.search import FOUND
+from chat_db.studies.authorship.seams.search import FOUND
 from chat_db.studies.authorship.stretches import where
 from chat_db.studies.core.exhibits import Along, Exhibit, Table, lead
 from chat_db.studies.core.findings import Tables
@@ -34,13 +34,10 @@ def exhibits(study: Seams, tables: Tables) -> Iterator[Exhibit]:
         "verdict", "probability", "caution", author="candidate", stretch="questioned"
     )
     if len(verdicts):
-        listed = listed.join(verdicts, "stretch", maintain_order="left_right").select(
-            *listed.columns,
-            "author",
-            "verdict",
-            "probability",
-            *["caution"] * verdicts["caution"].is_not_null().any(),
-        )
+        shown = [*listed.columns, "author", "verdict", "probability"]
+        if verdicts["caution"].is_not_null().any():
+            shown.append("caution")
+        listed = listed.join(verdicts, "stretch", maintain_order="left_right").select(shown)
     if len(seams) or len(verdicts):
         yield Table("Stretches", listed, rows_in_terminal=100)
     ends = ["", *seams.select(pl.format("{}.{}", "document_id", "position")).to_series(), ""]
@@ -55,7 +52,7 @@ def exhibits(study: Seams, tables: Tables) -> Iterator[Exhibit]:
         yield Table(
             f"The words that change at {where(seam)}, per thousand words",
             words.select("feature", before="rate_before", after="rate_after"),
-            rows_in_terminal=len(words) * (number < IN_TERMINAL),
+            rows_in_terminal=len(words) if number < IN_TERMINAL else 0,
             leads=words.select(**sides),
         )
     for _, forms in printing.group_by("word_number", maintain_order=True):

@@ -34,7 +34,7 @@ def say(
     if weak and weak.probability >= WORTH_NAMING:
         place = where(found.at(found.numbers[weak.place.piece]))
         findings.say(
-            f"The likeliest {'other ' * bool(seams)}place for a seam is {place}, with a probability of only "
+            f"The likeliest {'other place' if seams else 'place'} for a seam is {place}, with a probability of only "
             f"{_chance(weak.probability)}."
         )
     if "verdicts" in findings.tables:

@@ -1,13 +1,13 @@
-"""Where the printer's habits change in a work that was scanned with its forms."""
+"""Where the printer's habits change in a scanned work."""
 
 import polars as pl
 
-from chat_db.learners.seams.placing import PIECES
-from chat_db.learners.seams.printing import Choices
+from chat_db.studies.authorship import tokens
 from chat_db.studies.authorship.scans import Scan
+from chat_db.studies.authorship.seams.placing import PIECE_SIZE, PIECES, in_samples
+from chat_db.studies.authorship.seams.printing import Choices
 from chat_db.studies.core.corpus import Corpus, id_list
 
-FORMS = "forms"
 SHOWN = 12
 
 
@@ -17,12 +17,15 @@ def changes(corpus: Corpus, found: Scan) -> dict[int, pl.DataFrame]:
         select form, arg_max(word, (length(word), word)) from tokens
         where list_contains({id_list(found.spans)}, document_id) group by form
     """
-    forms, words, samples = (
-        found.features[FORMS].to_list(),
-        dict(corpus.query(query).rows()),
-        found.search.text,
+    (pieces,), features = tokens.counted(
+        corpus, found.own, [found.own["unit"][0]], ["forms"], PIECE_SIZE, None
     )
-    counts = (samples.frequencies[FORMS] * samples.lengths[:, None]).tocsr()
+    forms, words, samples = (
+        features["feature"].to_list(),
+        dict(corpus.query(query).rows()),
+        in_samples(pieces[found.kept]),
+    )
+    counts = (samples.frequencies * samples.lengths[:, None]).tocsr()
     choices = Choices(counts, forms, [words.get(each, each) for each in forms])
     return {
         int(found.numbers[cut * PIECES]): pl.DataFrame(

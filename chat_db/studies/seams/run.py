@@ -4,11 +4,12 @@ import numpy as np
 import polars as pl
 
 from chat_db.errors import ChatDbError, did_you_mean
-from chat_db.learners.seams.markers import markers
-from chat_db.learners.verifier.counts import SAMPLE_SIZE
-from chat_db.studies.authorship import judge, models, scans, stretches, verdicts
+from chat_db.studies.authorship import judge, scans, stretches, verdicts
+from chat_db.studies.authorship.model import Model, shipped
 from chat_db.studies.authorship.scans import Scan
+from chat_db.studies.authorship.seams.markers import markers
 from chat_db.studies.authorship.stretches import Stretch
+from chat_db.studies.authorship.style.counts import SAMPLE_SIZE
 from chat_db.studies.core.corpus import Corpus, lengths, spans
 from chat_db.studies.core.findings import Findings
 from chat_db.studies.seams import Seams, finding, printing
@@ -16,7 +17,8 @@ from chat_db.studies.seams import Seams, finding, printing
 BINS = 100  # in which a word is counted along the work
 
 
-def run(study: Seams, corpus: Corpus, findings: Findings) -> None:
+def run(study: Seams, corpus: Corpus, findings: Findings, model: Model | None = None) -> None:
+    model = model or shipped()
     documents = corpus.one_witness_each(None if study.author else study.work)
     ample = documents.filter(pl.col("length").sum().over("work") >= judge.MIN_WORDS)
     authors = {name: verdicts.works_of(corpus, ample, name, study.work) for name in study.author}
@@ -24,7 +26,7 @@ def run(study: Seams, corpus: Corpus, findings: Findings) -> None:
         raise ChatDbError(f"There is no work '{study.work}'. {did_you_mean(study.work, corpus.works)}")
     with corpus.progress.task("Looking for seams", 0):
         found = next(
-            scans.scan(corpus, spans(documents.filter(work=study.work), "work"), "main", printing.FORMS), None
+            scans.scan(corpus, spans(documents.filter(work=study.work), "work"), model, "main"), None
         )
     if not found:
         raise ChatDbError(
@@ -39,7 +41,7 @@ def run(study: Seams, corpus: Corpus, findings: Findings) -> None:
         findings.add("printing_changes", forms, work=found.work, **found.at(number))
     if authors:
         with corpus.progress.task("Weighing the stretches", 0):
-            _judge(study, corpus, findings, spans(ample, "work"), parts, authors)
+            _judge(study, corpus, findings, spans(ample, "work"), parts, authors, model)
     finding.say(findings, found, parts, reprinted)
 
 
@@ -51,14 +53,13 @@ def _add_details(findings: Findings, found: Scan) -> None:
         findings.add("weak_seams", None, work=found.work, **place, probability=seam.probability)
     bins = (found.numbers[:-1] - 1) * BINS // found.length
     words = np.bincount(bins, found.pieces.lengths, BINS)
+    pieces = found.select(found.pieces)
     for seam, number in zip(found.search.seams, found.bounds[1:], strict=False):
-        for each in markers(found.search.text, seam.window, found.comparison, found.model):
-            counts = (
-                found.pieces.frequencies[each.family][:, [each.column]].toarray()[:, 0] * found.pieces.lengths
-            )
+        for each in markers(found.search, seam.window):
+            counts = pieces.frequencies[:, [each.column]].toarray()[:, 0] * pieces.lengths
             along = np.where(words > 0, 1000 * np.bincount(bins, counts, BINS) / np.maximum(words, 1), np.nan)
             before, after = np.multiply(each.rates, 1000 / SAMPLE_SIZE)
-            row = {"word_number": number, "feature": found.features[each.family][each.column]}
+            row = {"word_number": number, "feature": found.search.reference.features["feature"][each.column]}
             rates = {
                 "rate_before": before,
                 "rate_after": after,
@@ -74,6 +75,7 @@ def _judge(
     texts: pl.DataFrame,
     parts: list[Stretch],
     authors: dict[str, list[str]],
+    model: Model,
 ) -> None:
     texts = stretches.replaced(texts, {study.work: parts})
     questions = [
@@ -81,6 +83,5 @@ def _judge(
         for name, works in authors.items()
         for each in parts
     ]
-    weigh = judge.Judge(corpus, texts, verdicts.works_in(questions), models.calibration(), "authorship")
-    for question in questions:
-        verdicts.add(findings, question, weigh)
+    weigh = judge.Judge(corpus, texts, verdicts.works_in(questions), model, "authorship")
+    verdicts.add(findings, questions, verdicts.answer(questions, weigh, {study.work: parts}))

@@ -21,18 +21,19 @@ class Verify(Study):
     purpose = "Gives a probability and a verdict: same, different or undecided. Two works are enough."
     method = (
         "Source references, quotations of the Bible, Mishnah and Talmud, and text that one work borrows from another "
-        "are taken out. Each text's use of 4,500 words and word pairs is regressed on the styles of known authors, "
-        "which takes out its genre, period and school; so do the warehouse's other works of that genre and school. "
-        "The evidence is the likeness of what is left, the gap in the pair's commonest phrases and, against three or "
-        "more works of an author, how far the text lies outside their own spread. A logistic model for each length "
-        "allows for a shared genre and subject, and gives a probability at even prior odds. From 0.9 the verdict is "
-        "same, and up to 0.1 different. Author labels are no evidence."
+        "are taken out. Each text's use of 8,000 words and word pairs is regressed on the works of some 300 known "
+        "authors, which takes out its genre, period and school. The evidence is the likeness of what is left; the gaps "
+        "in the pair's commonest phrases, and in the period and community that their styles suggest; and, against "
+        "three or more works of an author, how far the text lies outside their own spread. A logistic model allows for "
+        "the lengths and for a shared genre and subject, and gives a probability at even prior odds. From 0.9 the "
+        "verdict is same, and up to 0.1 different. Likeness is not counted in a work of many hands, or where fewer "
+        "than three other authors of that kind of text are known."
     )
     limits = (
-        "The probability starts from even odds and knows nothing of dates or manuscripts. Among many candidates, "
-        "one can come out the same by chance. A pupil or a close school can pass for one author, above all in a kind "
-        "of writing of which neither the background nor the warehouse has other authors. One author in two genres is "
-        "often undecided. A questioned work is judged by its stretches if it has a seam; a candidate is judged whole."
+        "The probability starts from even odds and knows nothing of manuscripts or history. Among many candidates, "
+        "one can come out the same by chance. A pupil or a close school can pass for one author, and one author in two "
+        "genres is often undecided. A questioned work is judged by its stretches if it has a seam; a candidate is "
+        "judged whole."
     )
 
     work: str | None = option(None, "The work in question.", prompt="Which work?", picks="work")
@@ -62,9 +63,9 @@ class Verify(Study):
         """A study keeps the file's content, so that it outlives the file."""
         if given is None or isinstance(given, dict):
             return given
-        from chat_db.studies.authorship import models
+        from chat_db.studies.authorship.model import read_calibration
 
-        return models.calibration(given).model_dump(mode="json")
+        return read_calibration(given).model_dump(mode="json")
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -93,7 +94,7 @@ class Verify(Study):
         return Inputs(
             self.where,
             named=[] if self.work is None else [self.work, *self.against],
-            labels=["author"] if self.against or self.author else [],  # only to find an author's works
+            labels=["author"],  # to find an author's works, and rivals
             families=AUTHORSHIP_FAMILIES,
             models=digests.of_text(json.dumps(self.calibration)),
         )

@@ -5,24 +5,16 @@ from collections.abc import Iterator
 import polars as pl
 from scipy.cluster.hierarchy import leaves_list, linkage
 
-from chat_db.learners.verifier.calibration import DIFFERENT, SAME
+from chat_db.studies.authorship.style.calibration import DIFFERENT, SAME
+from chat_db.studies.authorship.style.verifier import OUTSIDE
 from chat_db.studies.core.exhibits import Bars, Exhibit, Grid, Map, Table, label, lead
 from chat_db.studies.core.findings import Tables
 from chat_db.studies.core.summaries import curves
 from chat_db.studies.verify import Verify
-from chat_db.studies.verify.finding import OUTSIDE, UNJUDGED, outside, ranked
+from chat_db.studies.verify.explanation import explanation
+from chat_db.studies.verify.finding import UNJUDGED, outside, ranked
 from chat_db.wording import isolated, listing
 
-NAMES = {
-    "function_words": "Likeness in function words",
-    "words": "Likeness in other common words",
-    "word_pairs": "Likeness in pairs of words",
-    "phrase_gap": "Gap in their commonest phrases",
-    "spread_of_words": "Among his works, by function words",
-    "spread_of_likeness": "Among his works, by likeness",
-    "genre_apart": "Allowance for a shared genre",
-    "subject_apart": "Allowance for a shared subject",
-}
 EXPLAINED = 5  # the first pairs
 WITH_FIGURES = 14  # works in a grid whose cells have room for them
 BY_STRETCH = 6  # candidates that are drawn
@@ -31,8 +23,11 @@ BY_STRETCH = 6  # candidates that are drawn
 def exhibits(study: Verify, tables: Tables) -> Iterator[Exhibit]:
     work, verdicts = study.work, ranked(tables["verdicts"])
     is_divided = bool(work) and len(tables["stretches"]) > 0
-    columns = ["questioned"] * (work is None or is_divided) + ["candidate", "probability", "verdict"]
-    columns += ["caution"] * verdicts["caution"].is_not_null().any()
+    columns = ["candidate", "probability", "verdict"]
+    if work is None or is_divided:
+        columns.insert(0, "questioned")
+    if verdicts["caution"].is_not_null().any():
+        columns.append("caution")
     if is_divided:
         verdicts = (
             tables["stretches"]
@@ -56,12 +51,12 @@ def exhibits(study: Verify, tables: Tables) -> Iterator[Exhibit]:
         yield _grid(verdicts)
     order = "least likely" if study.author and not work else "likeliest"
     yield Table(
-        f"Verdicts{' by stretch' * is_divided}, the {order} first",
+        f"Verdicts{' by stretch' if is_divided else ''}, the {order} first",
         verdicts.select(columns),
         rows_in_terminal=40,
     )
     for place, row in enumerate((ranked(verdicts) if is_divided else verdicts).head(EXPLAINED).to_dicts()):
-        yield from _explanation(tables, row["questioned"], row["candidate"], in_terminal=place == 0)
+        yield from explanation(tables, row["questioned"], row["candidate"], in_terminal=place == 0)
     if work and not is_divided:
         lines = verdicts.select("candidate").join(
             tables["unmasking_curves"], on="candidate", maintain_order="left_right"
@@ -87,20 +82,22 @@ def _bars(title: str, verdicts: pl.DataFrame, named: str) -> Bars:
 
 def _spread(verdicts: pl.DataFrame) -> Map:
     """Only the works in doubt are named, where there are many."""
-    named = (pl.col("verdict") != "same") | (pl.col("deviations") >= OUTSIDE) | (pl.len() <= 15)
+    is_doubted = (pl.col("verdict") != "same") & (pl.col("deviations") >= 1)
+    named = is_doubted | (pl.col("deviations") >= OUTSIDE) | (pl.len() <= 15)
     return Map(
         "spread",
-        "How far each work lies from the author's others, in standard deviations of his own",
+        "How far each work lies from the author's others",
         verdicts.select(
             lead("texts", name="questioned"),
             label=pl.when(named).then("questioned"),
             group="verdict",
-            x="spread_of_likeness",
-            y="spread_of_words",
+            x="deviations",
+            y=pl.col("questioned_words") / 1000,
         ),
-        x_label="Less like them, by what the background does not explain",
-        y_label="Further from his habits in function words",
+        x_label="Standard deviations beyond his usual work",
+        y_label="Thousands of words read",
         legend="verdict",
+        has_one_scale=False,
     )
 
 
@@ -117,8 +114,8 @@ def _grid(verdicts: pl.DataFrame) -> Grid:
     for row in works:
         for column in works:
             probability, said = pairs.get(frozenset((row, column)), (float("nan"), ""))
-            figure = f"{probability:.0%}" * (len(works) <= WITH_FIGURES and bool(said))
-            cells.append((row, column, probability, "=" * (said == "same") + figure))
+            figure = f"{probability:.0%}" if said and len(works) <= WITH_FIGURES else ""
+            cells.append((row, column, probability, f"={figure}" if said == "same" else figure))
     frame = pl.DataFrame(cells, schema=["row", "column", "shade", "text"], orient="row")
     frame = frame.with_columns(lead("texts", name=pl.concat_list("row", "column")))
     return Grid(
@@ -127,34 +124,3 @@ def _grid(verdicts: pl.DataFrame) -> Grid:
         frame,
         scale="Probability of one author",
     )
-
-
-def _explanation(tables: Tables, questioned: str, candidate: str, in_terminal: bool) -> list[Table]:
-    evidence, words = (
-        tables[name].filter(questioned=questioned, candidate=candidate)
-        for name in ("evidence", "evidence_words")
-    )
-    if evidence.is_empty():
-        return []
-    name = pl.col("evidence").replace(NAMES)
-    behind = words.group_by("evidence").agg(pl.col("role").first(), features=pl.col("feature").head(5))
-    summary = evidence.join(behind, on="evidence", how="left", maintain_order="left").select(
-        name,
-        "value",
-        pl.col("log_odds").exp().alias("multiplies the odds by"),
-        pl.col("role").replace({"unites": "both favour", "parts": "they differ in"}).alias("words"),
-        "features",
-    )
-    rates = words.select(
-        name,
-        "feature",
-        "role",
-        pl.col("questioned_rate").alias("in the questioned"),
-        pl.col("candidate_rate").alias("in the candidate"),
-        pl.col("impostor_rate").alias("in known works"),
-    )
-    pair = f"{questioned} and {candidate}"
-    return [
-        Table(f"The evidence on {pair}", summary, rows_in_terminal=len(NAMES) * in_terminal),
-        Table(f"The words behind it, per thousand words: {pair}", rates, rows_in_terminal=0),
-    ]

@@ -1,16 +1,19 @@
 """Puts verdicts into words."""
 
+from collections import Counter
+
 import polars as pl
 
-from chat_db.learners.verifier.calibration import DIFFERENT, SAME, verdict
-from chat_db.learners.verifier.comparison import SPREADS
-from chat_db.studies.authorship.judge import NOT_JUDGED
+from chat_db.cards import Card
+from chat_db.studies.authorship.judge import CAUSES, NOT_JUDGED
+from chat_db.studies.authorship.style.calibration import DIFFERENT, SAME, verdict
+from chat_db.studies.authorship.style.evidence import SPREAD
+from chat_db.studies.authorship.style.verifier import OUTSIDE, Withheld
 from chat_db.studies.core.findings import Tables
 from chat_db.studies.verify import Verify
-from chat_db.wording import listing
+from chat_db.wording import counted, listing
 
 MANY = 10
-OUTSIDE = 4  # standard deviations of an author's own works, which few of them pass
 UNJUDGED = pl.col("caution").str.starts_with(NOT_JUDGED).fill_null(False)
 
 
@@ -51,43 +54,56 @@ def _of_pair(row: dict) -> str:
 
 
 def outside(tables: Tables) -> pl.DataFrame:
-    """How far each questioned work lies outside an author's spread, by each measure of it, and by the larger."""
-    spreads = tables.get("evidence", pl.DataFrame(schema=["questioned", "candidate", "evidence", "value"]))
-    each = {name: -pl.col("value").filter(evidence=name).first() for name in SPREADS}
-    measured = spreads.filter(pl.col("evidence").cast(pl.String).is_in(SPREADS))
-    return (
-        measured.group_by("questioned", "candidate")
-        .agg(**each)
-        .with_columns(deviations=pl.max_horizontal(SPREADS))
-    )
+    """How far each questioned work lies outside an author's spread."""
+    types = {"questioned": pl.String, "candidate": pl.String, "evidence": pl.String, "value": pl.Float64}
+    spreads = tables.get("evidence", pl.DataFrame(schema=types)).filter(evidence=SPREAD)
+    return spreads.select("questioned", "candidate", deviations=-pl.col("value"))
 
 
 def finding(study: Verify, tables: Tables) -> str:
     verdicts, spreads = tables["verdicts"], outside(tables).sort("deviations", descending=True)
     far = spreads.filter(pl.col("deviations") >= OUTSIDE)
     stretches = tables["stretches"]["stretch"].to_list() if "stretches" in tables else []
-    if study.work is None and study.author:
-        return " ".join(
-            _of_author(name, own, far.filter(candidate=name)["questioned"].to_list(), stretches)
-            for (name,), own in verdicts.group_by("candidate", maintain_order=True)
-        )
-    if study.work is None:
-        return _of_candidates(verdicts, None)
-    unsettled = far.join(
-        verdicts.filter(pl.col("verdict") != "different"), ["questioned", "candidate"], "semi"
-    )
     said = []
-    for text in stretches[:MANY] or [study.work]:
-        said.append(_of_candidates(verdicts.filter(questioned=text), text))
-        for name, deviations in (
-            unsettled.filter(questioned=text).select("candidate", "deviations").iter_rows()
-        ):
-            said.append(
-                f"It lies {deviations:.0f} standard deviations outside the spread of {name}'s own works."
-            )
-    return " ".join(
-        said + [f"The table has its other {len(stretches) - MANY} stretches."] * (len(stretches) > MANY)
+    if study.work is None and study.author:
+        for (name,), own in verdicts.group_by("candidate", maintain_order=True):
+            said.append(_of_author(name, own, far.filter(candidate=name)["questioned"].to_list(), stretches))
+    elif study.work is None:
+        said.append(_of_candidates(verdicts, None))
+    else:
+        unsettled = far.join(
+            verdicts.filter(pl.col("verdict") != "different"), ["questioned", "candidate"], "semi"
+        )
+        for text in stretches[:MANY] or [study.work]:
+            said.append(_of_candidates(verdicts.filter(questioned=text), text))
+            for name, deviations in (
+                unsettled.filter(questioned=text).select("candidate", "deviations").rows()
+            ):
+                said.append(
+                    f"It lies {deviations:.0f} standard deviations outside the spread of {name}'s own works."
+                )
+        if len(stretches) > MANY:
+            said.append(f"The table has its other {len(stretches) - MANY} stretches.")
+    if "work_groups" in tables:
+        said += map(_of_group, tables["work_groups"].to_dicts())
+    return " ".join(said)
+
+
+def _of_group(row: dict) -> str:
+    whose = "are probably" if row["probability"] <= DIFFERENT else "may be"
+    return (
+        f"{listing(row['works'])} are more like each other than like the other works of {row['candidate']}, and "
+        f"{whose} by another author."
     )
+
+
+def _why_not_judged(verdicts: pl.DataFrame) -> list[str]:
+    """Each cause once."""
+    causes = verdicts.filter(UNJUDGED)["caution"].str.strip_prefix(NOT_JUDGED)
+    return [
+        f"In {counted(count, 'case')} there is no verdict, because {cause}."
+        for cause, count in Counter(causes.to_list()).most_common()
+    ]
 
 
 def _of_author(name: str, verdicts: pl.DataFrame, far: list[str], stretches: list[str]) -> str:
@@ -102,58 +118,78 @@ def _of_author(name: str, verdicts: pl.DataFrame, far: list[str], stretches: lis
         "Not judged": verdicts.filter(UNJUDGED)["questioned"].to_list(),
         "Far outside the spread of the rest": far,
     }
-    return " ".join(
-        [said, *(f"{outcome}: {listing(works)}." for outcome, works in outcomes.items() if works)]
+    lists = [f"{outcome}: {listing(works)}." for outcome, works in outcomes.items() if works]
+    return " ".join([said, *lists, *_why_not_judged(verdicts)])
+
+
+def _tally(verdicts: pl.DataFrame, different: str) -> str:
+    """Of the verdicts other than same."""
+    counts = {
+        different: len(verdicts.filter(verdict="different")),
+        "undecided": len(verdicts.filter(~UNJUDGED, verdict="undecided")),
+        "not judged": len(verdicts.filter(UNJUDGED)),
+    }
+    return listing(
+        [f"{count:,} {'are' if count > 1 else 'is'} {each}" for each, count in counts.items() if count]
     )
+
+
+def _cautioned(rows: list[dict]) -> list[str]:
+    cautions = [
+        row["caution"] for row in rows if row["caution"] and not row["caution"].startswith(NOT_JUDGED)
+    ]
+    return [f"Note that {each}." for each in cautions[:1]]
 
 
 def _of_candidates(verdicts: pl.DataFrame, work: str | None) -> str:
     rows = ranked(verdicts).to_dicts()
-    same = [row for row in rows if row["verdict"] == "same"]
-    counts = {
-        "probably by another author" if work else "probably by two": verdicts.filter(verdict="different"),
-        "undecided": verdicts.filter(~UNJUDGED, verdict="undecided"),
-        "not judged": verdicts.filter(UNJUDGED),
-    }
-    rest = listing(
-        [f"{len(own):,} {'are' if len(own) > 1 else 'is'} {each}" for each, own in counts.items() if len(own)]
-    )
-    others = f" Of the other {'candidates' if work else 'pairs'}, {rest}." * bool(rest)
     if len(rows) == 1:
-        said = _of_pair(rows[0])
-    elif work is None:
-        return (
-            f"By their style, {len(same):,} of {len(rows):,} pairs of works probably have one author.{others}"
-        )
+        return " ".join([_of_pair(rows[0]), *_cautioned(rows)])
+    same = [row for row in rows if row["verdict"] == "same"]
+    rest = _tally(verdicts, "probably by another author" if work else "probably by two")
+    if work is None:
+        said = [f"By their style, {len(same):,} of {len(rows):,} pairs of works probably have one author."]
     elif same:
         names, times = [_candidate(row) for row in same], [_times(row["probability"]) for row in same]
-        said = (
+        said = [
             f"{work} was probably written by the author of {listing(names)}: their style is {listing(times)} times "
-            f"likelier with one author than with two.{others}"
-        )
+            "likelier with one author than with two."
+        ]
     else:
-        said = (
+        said = [
             f"Style does not show that {work} shares its author with any of {len(rows):,} candidates: {rest}."
-        )
-    cautions = [row["caution"] for row in (same if len(rows) > 1 else rows) if row["caution"]]
-    return f"{said} Note that {cautions[0]}." if cautions and not cautions[0].startswith(NOT_JUDGED) else said
+        ]
+    if rest and (same or work is None):
+        said.append(f"Of the other {'candidates' if work else 'pairs'}, {rest}.")
+    if work:
+        said += _cautioned(same)
+    return " ".join(said + _why_not_judged(verdicts))
 
 
-def notes(study: Verify, verdicts: pl.DataFrame) -> list[str]:
+def notes(study: Verify, verdicts: pl.DataFrame, card: Card | None) -> list[str]:
     found = [
         f"A probability is at even prior odds: same from {SAME}, different up to {DIFFERENT}. Undecided is no "
         "evidence against one author."
     ]
-    if len(verdicts) >= MANY and "same" in verdicts["verdict"] and (study.work or study.all_pairs):
+    if "same" in verdicts["verdict"]:
         found.append(
-            f"These are {len(verdicts):,} comparisons, and about one in two hundred pairs of different authors comes "
-            "out the same, more within one school. A candidate whom nothing else suggests starts from far less "
-            "than even odds."
+            "A school can pass for an author. Ask about works of the same genre by the candidate's teachers, pupils "
+            "and rivals too, and see whether they also come out the same."
         )
-    if verdicts.filter(pl.col("impostors") < 1, verdict="same").height:
+        if len(verdicts) >= MANY and (study.work or study.all_pairs):
+            found.append(
+                f"These are {len(verdicts):,} comparisons. A candidate whom nothing else suggests starts from far "
+                "less than even odds."
+            )
+        if card and (trial := card.figures.get("pairs", {}).get("all")):
+            false = trial["two authors"]
+            found.append(
+                f"In a trial on unseen authors, {false['same']:,} of {sum(false.values()):,} pairs by two authors "
+                "came out the same. Within one school it happens more often."
+            )
+    if (verdicts["caution"] == NOT_JUDGED + CAUSES[Withheld.UNRIVALLED]).any():
         found.append(
-            "A school can pass for an author. Works by the candidate's teachers, pupils and rivals, in the same "
-            "genre, put that to the test: ingest some, and ask again."
+            "For a verdict, ingest works of this kind by five or more other authors, and label their authors."
         )
     if study.work:
         for name, works in (

@@ -6,8 +6,10 @@ from itertools import combinations
 import polars as pl
 
 from chat_db.errors import ChatDbError
-from chat_db.studies.authorship import models, stretches, verdicts
+from chat_db.studies.authorship import stretches, verdicts
 from chat_db.studies.authorship.judge import MIN_WORDS, Judge, longest
+from chat_db.studies.authorship.model import Model, digest, read_calibration, shipped
+from chat_db.studies.authorship.style.verifier import Withheld
 from chat_db.studies.authorship.verdicts import Question
 from chat_db.studies.core.corpus import Corpus, lengths, spans
 from chat_db.studies.core.findings import Findings
@@ -16,12 +18,14 @@ from chat_db.studies.verify import Verify, finding, wholes
 MAX_WORKS = 100
 
 
-def run(study: Verify, corpus: Corpus, findings: Findings) -> None:
+def run(study: Verify, corpus: Corpus, findings: Findings, model: Model | None = None) -> None:
+    model = model or shipped()
+    if study.calibration is not None:
+        model = replace(model, calibration=read_calibration(study.calibration), card=None)
     documents = corpus.long_enough(MIN_WORDS, study.inputs().named, "verify")
-    questions = _questions(study, corpus, documents)
-    texts, calibration = spans(documents, "work"), models.calibration(study.calibration)
+    questions, texts = _questions(study, corpus, documents), spans(documents, "work")
     doubted = [] if study.all_pairs else [each.questioned for each in questions]
-    divided = stretches.divide(corpus, findings, texts.filter(pl.col("work").is_in(doubted)))
+    divided = stretches.divide(corpus, findings, texts.filter(pl.col("work").is_in(doubted)), model)
 
     def parted(work: str) -> list[str]:
         return [each.name for each in divided.get(work, [])] or [work]
@@ -32,10 +36,21 @@ def run(study: Verify, corpus: Corpus, findings: Findings) -> None:
         for name in parted(question.questioned)
     ]
     with corpus.progress.task("Weighing the evidence", len(questions)) as advance:
-        judge = Judge(corpus, stretches.replaced(texts, divided), verdicts.works_in(questions), calibration)
-        for question in questions:
-            verdicts.add(findings, question, judge, None if study.work in divided else study.seed)
+        judge = Judge(corpus, stretches.replaced(texts, divided), verdicts.works_in(questions), model)
+        answers = verdicts.answer(questions, judge, divided)
+        for at, question in enumerate(questions):
+            pair = [question.questioned, question.candidate]
+            are_parts = not question.is_pooled and corpus.title(pair[0]) == corpus.title(pair[1])
+            if (
+                are_parts
+                and answers[at].answer == "same"
+                and stretches.has_seam_between(corpus, texts, pair, model)
+            ):
+                answers[at] = answers[at].withheld(Withheld.SEAM)
+            if study.work not in divided:
+                verdicts.add_unmasking(findings, question, answers[at], judge, study.seed)
             advance(1)
+    verdicts.add(findings, questions, answers)
     for work, own in divided.items():
         wholes.add(findings, work, own)
     findings.say(finding.finding(study, findings.tables))
@@ -45,8 +60,8 @@ def run(study: Verify, corpus: Corpus, findings: Findings) -> None:
                 findings.say(
                     f"But {question.questioned} is largely the same text as {work}, which was left out for that."
                 )
-    findings.notes += finding.notes(study, findings.tables["verdicts"])
-    findings.note(f"Calibration {models.digest(calibration)}, learned on {calibration.source}.")
+    findings.notes += finding.notes(study, findings.tables["verdicts"], model.card)
+    findings.note(f"Calibration {digest(model.calibration)}, learned on {model.calibration.source}.")
 
 
 def _questions(study: Verify, corpus: Corpus, documents: pl.DataFrame) -> list[Question]:

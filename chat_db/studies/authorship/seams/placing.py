@@ -7,8 +7,8 @@ from scipy import sparse
 from scipy.ndimage import convolve1d
 from scipy.special import softmax
 
-from chat_db.learners.seams.contrast import Window
-from chat_db.learners.verifier.counts import PAIRS, SAMPLE_SIZE, WORDS, Text
+from chat_db.studies.authorship.seams.contrast import Window
+from chat_db.studies.authorship.style.counts import SAMPLE_SIZE, Text
 
 PIECES = 10  # of a sample
 PIECE_SIZE = SAMPLE_SIZE // PIECES
@@ -35,10 +35,10 @@ def _samples_of(pieces: int) -> np.ndarray:
 
 
 def in_samples(pieces: Text) -> Text:
-    members = _samples_of(len(pieces.lengths))
+    members = _samples_of(len(pieces))
     lengths = np.bincount(members, pieces.lengths).astype(int)
     means = sparse.csr_array((pieces.lengths / lengths[members], (members, np.arange(len(members)))))
-    return Text({family: means @ each for family, each in pieces.frequencies.items()}, lengths)
+    return Text(means @ pieces.frequencies, lengths)
 
 
 def _leanings(present: sparse.csr_array, is_second: np.ndarray) -> np.ndarray:
@@ -65,12 +65,12 @@ def place(pieces: Text, window: Window, priors: np.ndarray | None = None) -> Pla
     """
     start = window.start * PIECES
     own = pieces[start : window.end * PIECES]
-    present = sparse.hstack([own.frequencies[each] > 0 for each in (WORDS, PAIRS)], "csr", float)
+    present = (own.frequencies > 0).astype(float)
     present = present[:, present.sum(axis=0) > 1]
     cut = window.cut * PIECES - start
-    allowed = np.arange(cut // 2 + PIECES // 2, (cut + len(own.lengths) - PIECES) // 2 + 1)
+    allowed = np.arange(cut // 2 + PIECES // 2, (cut + len(own) - PIECES) // 2 + 1)
     for _ in range(2):
-        is_second = np.arange(len(own.lengths)) >= cut
+        is_second = np.arange(len(own)) >= cut
         leanings = _leanings(present, is_second)
         means = np.array([leanings[is_second == side].mean() for side in (False, True)])
         slope = max(means[1] - means[0], 0) / ((leanings - means[is_second * 1]).var() + 1e-9)

@@ -3,14 +3,13 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 from scipy.ndimage import maximum_filter1d
 
-from chat_db.learners.verifier.background import Background
-from chat_db.learners.verifier.counts import PAIRS, SAMPLE_SIZE, WORDS, Text
+from chat_db.studies.authorship.style.counts import SAMPLE_SIZE, Text
 
 SHORTEST, LONGEST = 5, 160  # samples on one side of a place; more tell no more
 WINDOWS = [(6, 32), (32, 6), (14, 64), (64, 14), (48, 48), (LONGEST, LONGEST)]  # samples before and after
+PEAK_FEATURES = 1000  # the text's most widespread
 _COLUMNS_AT_ONCE = 128
 
 
@@ -39,9 +38,8 @@ def gaps(first: Side, second: Side, drift: np.ndarray | None = None) -> tuple[np
     if drift is not None:
         variance = (variance + 2 * drift * chance) / 3
     level = (first.levels + second.levels) / 2
-    return np.log1p((first.levels - second.levels) ** 2 / (variance + 1e-3 * chance)), level / (
-        level + chance
-    )
+    gap = np.log1p((first.levels - second.levels) ** 2 / (variance + 1e-3 * chance))
+    return gap, level / (level + chance)
 
 
 def _side(sums: np.ndarray, squares: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> Side:
@@ -50,19 +48,15 @@ def _side(sums: np.ndarray, squares: np.ndarray, starts: np.ndarray, ends: np.nd
     return Side(levels, np.maximum(rates - levels**2, 0) * samples / (samples - 1), samples)
 
 
-def peaks(text: Text, background: Background) -> list[Window]:
+def peaks(text: Text) -> list[Window]:
     """For each size of window, the places where the contrast is higher than anywhere near."""
-    length = len(text.lengths)
+    length = len(text)
     cuts = np.arange(SHORTEST, length - SHORTEST + 1)
     if not len(cuts):
         return []
-    known = [
-        text.frequencies[each][:, own[own >= 0]]
-        for each in (WORDS, PAIRS)
-        for own in [background.columns[each]]
-    ]
-    counts = sparse.hstack(known, "csc", np.float32) * np.float32(SAMPLE_SIZE)
-    counts = counts[:, np.diff(counts.indptr) > 0]
+    spread = np.bincount(text.frequencies.indices)
+    commonest = np.argsort(-spread, kind="stable")[: min(PEAK_FEATURES, np.count_nonzero(spread))]
+    counts = (text.frequencies[:, commonest] * SAMPLE_SIZE).astype(np.float32).tocsc()
     bounds = [(np.maximum(cuts - before, 0), np.minimum(cuts + after, length)) for before, after in WINDOWS]
     totals = np.zeros((len(WINDOWS), 2, len(cuts)))
     for first in range(0, counts.shape[1], _COLUMNS_AT_ONCE):

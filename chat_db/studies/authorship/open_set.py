@@ -5,11 +5,10 @@ from itertools import combinations
 import numpy as np
 import polars as pl
 
-from chat_db.learners.verifier.comparison import POOLED_WORDS
-from chat_db.learners.verifier.counts import Text, joined
-from chat_db.studies.authorship import models
 from chat_db.studies.authorship.judge import MIN_WORDS, Judge, Verdict, longest
+from chat_db.studies.authorship.model import Model
 from chat_db.studies.authorship.stretches import Divided, replaced
+from chat_db.studies.authorship.style.counts import Text, Usage
 from chat_db.studies.core.corpus import SPANS, Corpus, lengths, spans
 from chat_db.studies.core.experiment import Experiment
 
@@ -30,7 +29,13 @@ class OpenSetTest:
     """Built from documents with a `label`, which is null where it is unknown."""
 
     def __init__(
-        self, corpus: Corpus, documents: pl.DataFrame, main: Experiment, sample_size: int, divided: Divided
+        self,
+        corpus: Corpus,
+        documents: pl.DataFrame,
+        main: Experiment,
+        sample_size: int,
+        divided: Divided,
+        model: Model,
     ) -> None:
         texts, label = spans(_texts(documents), "work"), pl.col("label")
         self._classes = [longest(list(lengths(texts.filter(label == name))), texts) for name in main.classes]
@@ -44,8 +49,7 @@ class OpenSetTest:
             *lengths(texts.filter(label.is_null())),
             *(work for works in self._classes for work in works),
         ]
-        wanted = texts.filter(pl.col("work").is_in(judged))
-        self._judge = Judge(corpus, wanted, judged, models.calibration(), "authorship", samples)
+        self._judge = Judge(corpus, texts, judged, model, "authorship", samples)
 
     def has_copies(self) -> bool:
         return any(
@@ -53,7 +57,9 @@ class OpenSetTest:
         )
 
     def has_several_authors(self) -> bool:
-        """Whether most classes with several works have one that is not by the author of the rest."""
+        """Whether most classes are works of many hands, or most with several works have one by another author."""
+        if np.mean([self._judge.is_collective(works[0]) for works in self._classes]) > 0.5:
+            return True
         answers = [self._judge(works[0], works[1:]).answer for works in self._classes if len(works) > 1]
         return answers.count("different") > len(answers) / 2
 
@@ -64,20 +70,17 @@ class OpenSetTest:
 
     def _log_odds(self, samples: list[Text], verdicts: dict[int, Verdict]) -> np.ndarray:
         """That some samples are by each class, against an absent author."""
-        verifier, log_odds = self._judge.verifier, np.full(len(self._classes), -np.inf)
-        log_odds[list(verdicts)] = 0
-        if sum(text.length for text in samples):
-            style = verifier.comparison.style(joined(samples, POOLED_WORDS))
-            for label, verdict in verdicts.items():
-                log_odds[label] = verifier.alone(style, verdict.weighed.pair.second) if verdict.weighed else 0
+        log_odds, usage = np.full(len(self._classes), -np.inf), Usage.pooled([text.usage for text in samples])
+        for label, verdict in verdicts.items():
+            log_odds[label] = verdict.weighing.of_passage(usage) if verdict.weighing and usage.length else 0
         return log_odds
 
     def of_samples(self, rows: np.ndarray, verdicts: dict[int, Verdict]) -> np.ndarray:
-        return np.array([self._log_odds([self._judge.read.passages[row]], verdicts) for row in rows])
+        return np.array([self._log_odds([self._judge.passages[row]], verdicts) for row in rows])
 
     def of_sections(self, rows: np.ndarray, verdicts: dict[int, Verdict]) -> np.ndarray:
         """For each sample, the log odds of the section that it lies in."""
-        texts = [self._judge.read.passages[row] for row in rows]
+        texts = [self._judge.passages[row] for row in rows]
         sizes = np.array([text.length for text in texts])
         middles = (sizes.cumsum() - sizes / 2) / (sizes.sum() + 1)
         sections = np.unique(np.floor(middles * (sizes.sum() // SECTION)), return_inverse=True)[1]
@@ -88,12 +91,17 @@ class OpenSetTest:
 
 
 def test(
-    corpus: Corpus, documents: pl.DataFrame, main: Experiment, sample_size: int, divided: Divided
+    corpus: Corpus,
+    documents: pl.DataFrame,
+    main: Experiment,
+    sample_size: int,
+    divided: Divided,
+    model: Model,
 ) -> OpenSetTest | None:
     """None if the classes are no authors, as communities or witnesses are not."""
     authors = documents.drop_nulls("label").select("label", "author").unique()
     if authors.drop_nulls("author")["label"].is_duplicated().any():
         return None
-    found = OpenSetTest(corpus, documents, main, sample_size, divided)
+    found = OpenSetTest(corpus, documents, main, sample_size, divided, model)
     is_unsuited = found.has_copies() or (authors["author"].has_nulls() and found.has_several_authors())
     return None if is_unsuited else found

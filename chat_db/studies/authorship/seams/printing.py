@@ -10,11 +10,11 @@ import numpy as np
 from scipy import sparse
 from scipy.special import entr
 
-from chat_db.learners.seams.contrast import SHORTEST
+from chat_db.studies.authorship.seams.contrast import SHORTEST
 
 REACHES = [16, 80]  # samples on each side of a place
 TURN = 0.5  # by which a form's share of its word must change
-SURELY = 15  # the G statistic of a turn, which chance reaches once in ten thousand times
+MIN_G_STATISTIC = 15  # the G statistic of a turn, which chance reaches once in ten thousand times
 MIN_TURNS = 6  # words that turn at one place
 MAX_CHOICES = 1000
 RARE = 4.5  # occurrences, under which a form cannot turn
@@ -94,7 +94,7 @@ class Choices:
     def _turns(self, ends: list[int]) -> tuple[float, list[Turn]]:
         """Their strength together, and for each word its strongest."""
         statistics, shares = self._tested(ends)
-        turned = np.flatnonzero((statistics >= SURELY) & (np.abs(shares[0] - shares[1]) >= TURN))
+        turned = np.flatnonzero((statistics >= MIN_G_STATISTIC) & (np.abs(shares[0] - shares[1]) >= TURN))
         best = {self.words[at]: at for at in turned[np.argsort(statistics[turned], kind="stable")]}
         ranked = sorted(best.values(), key=lambda at: -statistics[at])
         return statistics[ranked].sum(), [Turn(self.forms[at], *shares[:, at].tolist()) for at in ranked]

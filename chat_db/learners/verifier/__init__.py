@@ -1,1 +1,0 @@
-"""The evidence that two texts have one author, and its calibration."""

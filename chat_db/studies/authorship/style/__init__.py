@@ -1,0 +1,1 @@
+"""Whether two texts have one author, from their counts alone."""
