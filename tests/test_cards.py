@@ -10,7 +10,7 @@ from chat_db.hebrew.training import abbreviations
 from chat_db.known_answers import is_questioned
 from chat_db.studies.authorship import model
 from chat_db.studies.authorship.training import reading
-from tests.support import Release
+from tests.support import ROOT, Release
 
 MODELS = {
     "stems": (wordlists.DATA / "stems.card.json", stems.analysis, []),
@@ -51,3 +51,20 @@ def test_no_shipped_model_has_learned_from_a_questioned_work():
     assert not any(map(is_questioned, titles))
     assert all(map(is_questioned, ["Rashi on Nazir", "Shaar HaGemul", "Bemidbar Rabbah", "Isaiah"]))
     assert shipped.reference.authors.tolist() == [work["author"] for work in shipped.card.works]
+
+
+def test_the_docs_have_the_figures_of_the_card():
+    page, figures = (ROOT / "docs/authorship.md").read_text("utf-8"), model.shipped().card.figures
+    for name in (
+        "all",
+        "reference",
+        "reference, responsa",
+        "reference, 2000 words each",
+        "authors",
+        "school",
+    ):
+        own = figures["pairs"][name]
+        counts = [" / ".join(f"{n:,}" for n in own[side].values()) for side in ("one author", "two authors")]
+        assert f"| {own['auc']:.3f} | {own['cllr']:.3f} | {' | '.join(counts)} |" in page
+    for name in ("one author: reference", "two authors: reference"):
+        assert "| {found} of {texts} (".format(**figures["seams"][name]) in page

@@ -16,6 +16,7 @@ from chat_db.studies.authorship.style.calibration import Trial, fit, shares
 from chat_db.studies.authorship.style.counts import Usage
 from chat_db.studies.authorship.style.evidence import EVIDENCE, Evidence
 from chat_db.studies.authorship.style.reference import RIDGE
+from chat_db.studies.authorship.style.verifier import Verifier
 from chat_db.studies.authorship.training import Training, trials
 from chat_db.studies.core.corpus import Corpus, spans
 from chat_db.studies.core.findings import Findings
@@ -97,6 +98,19 @@ def test_leaving_authors_out_equals_fitting_without_them():
 def test_a_known_work_is_never_explained_by_its_own_author():
     reference = model.shipped().reference
     assert [each.suspects for each in known_styles(reference)] == [{name} for name in reference.authors]
+
+
+def test_allowances_alone_never_show_one_author():
+    shipped = model.shipped()
+    first, *others = known_styles(shipped.reference)[::12]
+    lenient = [
+        each.model_copy(update={"neutral": [*each.neutral[:-2], -3.0, -3.0]})
+        for each in shipped.calibration.without_spread
+    ]
+    verifier = Verifier(shipped.reference, shipped.calibration.model_copy(update={"without_spread": lenient}))
+    weighings = [verifier.weigh(first, [each]) for each in others]
+    unlike = [each for each in weighings if each.parts["words"] + each.parts["word_pairs"] < 0]
+    assert len(unlike) > 30 and max(each.probability for each in unlike) == pytest.approx(0.85)
 
 
 def test_a_work_outside_an_authors_spread_stands_out_even_among_other_spurious_ones():

@@ -13,10 +13,11 @@ from chat_db.studies.authorship.seams.contrast import SHORTEST, Window
 from chat_db.studies.authorship.seams.placing import PIECE_SIZE, PIECES, place
 from chat_db.studies.authorship.seams.search import Search
 from chat_db.studies.authorship.style.counts import SAMPLE_SIZE, STYLE_FAMILIES, Selection, Text
-from chat_db.studies.core.corpus import SPAN, TOKENS_A_QUERY, Corpus
+from chat_db.studies.core.corpus import SPAN, Corpus
 from chat_db.threads import algebra_on_one_core
 
 MIN_WORDS = 2 * SHORTEST * SAMPLE_SIZE
+WORDS_AT_ONCE = 500_000  # of several works, which bounds the memory
 
 
 @dataclass(frozen=True)
@@ -133,7 +134,7 @@ def scan(corpus: Corpus, texts: pl.DataFrame, model: Model, matrix: str | None =
     texts = texts.select(*SPAN, "work", "witness", "passage", "length").filter(
         pl.col("length").sum().over("unit") >= MIN_WORDS
     )
-    batch = pl.col("length").cum_sum().max().over("unit") * 3 // TOKENS_A_QUERY
+    batch = pl.col("length").cum_sum().max().over("unit") // WORDS_AT_ONCE
     for _, some in texts.group_by(batch.alias("batch"), maintain_order=True):
         own = tokens.unquoted(corpus, some, model.quotations, scraps=False)
         units = own.filter(pl.len().over("unit") >= MIN_WORDS)["unit"].unique(maintain_order=True).to_list()

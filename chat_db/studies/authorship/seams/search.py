@@ -54,6 +54,7 @@ class Search:
             Seam(each, Place(*[each.cut * PIECES] * 3), self._probability(each))
             for each in self._others(proposed, cuts)
             if self._probability(each) >= WORTH_TRYING
+            and all(abs(each.cut - seam.place.cut) >= SHORTEST for seam in self.seams)
         ]
 
     def _log_odds(self, stretches: list[tuple[Text, Text]], priors: np.ndarray | float = 0) -> np.ndarray:
@@ -63,7 +64,8 @@ class Search:
             first, second = self.reference.styles([each.usage for each in stretches[at]])
             weighing = self._verifier.weigh(first, [second])
             if not weighing.withheld:
-                log_odds[at] = -np.logaddexp(-log_odds[at], weighing.log_odds + np.log(OWN_TURN))
+                one_author = self._verifier.calibration.weigh(weighing.pair.evidence).sum()
+                log_odds[at] = -np.logaddexp(-log_odds[at], one_author + np.log(OWN_TURN))
         return log_odds
 
     def _weigh(self, windows: list[Window]) -> None:

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from chat_db.studies.authorship.style.calibration import Calibration
 from chat_db.studies.authorship.style.counts import Usage
-from chat_db.studies.authorship.style.evidence import EVIDENCE, SPREAD, Candidate, Pair
+from chat_db.studies.authorship.style.evidence import EVIDENCE, LIKENESSES, SPREAD, Candidate, Pair
 from chat_db.studies.authorship.style.reference import ONE_KIND, Reference, Style
 
 MIN_RIVALS = 3
+UNLIKE_HABITS = 0.85  # the most that the other evidence can give, where the likenesses count against
 OUTSIDE = 3  # standard deviations of an author's own works, which few of them pass
 
 
@@ -56,8 +57,7 @@ class Verifier:
     def weigh(self, questioned: Style, works: list[Style], group: int = 1) -> Weighing:
         """Whether a text is by the author of the works. It can be shown not to be without rivals, but not to be."""
         pair = Pair(self.reference, questioned, Candidate.author(self.reference, questioned, works, group))
-        every = dict(zip(EVIDENCE, self.calibration.weigh(pair.evidence).tolist(), strict=True))
-        parts = {name: every[name] for name in pair.measures}
+        parts = self._parts(pair)
         if sum(parts.values()) <= 0:
             return Weighing(self, pair, parts)
         if self.is_collective(pair.first) or self.is_collective(pair.second):
@@ -67,6 +67,17 @@ class Verifier:
         if pair.candidate.has_spread and -pair.measures[SPREAD].value >= OUTSIDE:
             return Weighing(self, pair, parts, Withheld.OUTSIDE_SPREAD)
         return Weighing(self, pair, parts)
+
+    def _parts(self, pair: Pair) -> dict[str, float]:
+        """An allowance can excuse a want of likeness, but cannot show one author in its place. His spread can."""
+        parts = self.calibration.weigh(pair.evidence)
+        excess = parts.sum() - logit(UNLIKE_HABITS)
+        if excess > 0 and not pair.candidate.has_spread and parts[np.isin(EVIDENCE, LIKENESSES)].sum() < 0:
+            in_favour = parts.clip(0)
+            parts -= excess * in_favour / in_favour.sum()
+        return {
+            name: part for name, part in zip(EVIDENCE, parts.tolist(), strict=True) if name in pair.measures
+        }
 
     def is_collective(self, style: Style) -> bool:
         return self.reference.reads_as_collective(style.coefficients)
