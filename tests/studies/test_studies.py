@@ -152,9 +152,11 @@ def test_the_charts_show_every_unlabelled_work_along_its_passages(warehouse, tex
 
 def test_a_stretch_by_another_hand_shows_along_the_work(warehouse, texts):
     rng = np.random.default_rng(1)
-    hands = {name: Hand(rng) for name in "abcx"}
+    hands = {name: Hand(rng) for name in "abcxdefgh"}
     lines = [
-        {"work": name, "author": name, "text": hands[name].section(500)} for name in "abc" for _ in range(15)
+        {"work": name, "author": name, "text": hands[name].section(500)}
+        for name in "abcdefgh"
+        for _ in range(15)
     ]
     order = "a" * 21 + "b" * 7 + "x" * 14
     lines += [{"work": "mixed $1 $2", "text": hands[name].section(500)} for name in order]
@@ -318,5 +320,7 @@ def test_a_class_of_one_author_and_a_partly_labelled_work_are_called_so(warehous
     ]
     ingest_rows(warehouse, texts, lines + [{"work": "a0", "text": hands["b"].section(500)} for _ in range(8)])
     result = compute(warehouse, "classify", label="side")
-    assert "The unlabelled part of a0 is attributed to b" in result.finding
+    assert (
+        "The unlabelled part of a0 cannot be attributed: against b, neither the reference" in result.finding
+    )
     assert any(note.startswith("All by a single author: a and b.") for note in result.notes)
