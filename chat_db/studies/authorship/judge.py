@@ -70,6 +70,8 @@ def longest(works: list[str], texts: pl.DataFrame) -> list[str]:
 class Judge:
     """Reads the works to be judged from their spans. The others are read only if those need rivals.
 
+    Without `groups_with_questioned`, an author's groups are sought once, and not anew with each questioned work.
+
     Attributes:
         texts: By work, and by the features of the reference.
         passages: Likewise, of the further spans that were given.
@@ -83,7 +85,9 @@ class Judge:
         model: Model,
         matrix: str = "main",
         passages: pl.DataFrame | None = None,
+        groups_with_questioned: bool = True,
     ) -> None:
+        self._groups_with_questioned = groups_with_questioned
         self._corpus, self._spans, self._model = corpus, spans, model
         self._read = read(
             corpus, spans.filter(pl.col("work").is_in(judged)), model.quotations, matrix, passages
@@ -140,7 +144,8 @@ class Judge:
     def _weighed(self, verifier: Verifier, questioned: str, candidates: list[str], shared: float) -> Verdict:
         """No group stands for the author, unless all his works are in groups. The questioned work's own never does."""
         styles = self._styles(verifier)
-        apart = self._groups(verifier, tuple(sorted([questioned, *candidates])))
+        among = [questioned, *candidates] if self._groups_with_questioned else candidates
+        apart = self._groups(verifier, tuple(sorted(among)))
         grouped = {work for group in apart for work in group}
         own_group = next((group for group in apart if questioned in group), ())
         pool = [work for work in candidates if work not in grouped]

@@ -49,7 +49,7 @@ class OpenSetTest:
             *lengths(texts.filter(label.is_null())),
             *(work for works in self._classes for work in works),
         ]
-        self._judge = Judge(corpus, texts, judged, model, "authorship", samples)
+        self._judge = Judge(corpus, texts, judged, model, "authorship", samples, groups_with_questioned=False)
 
     def has_copies(self) -> bool:
         return any(
